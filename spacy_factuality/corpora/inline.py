@@ -3,11 +3,9 @@
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 from ..labels import ROLES, VERDICT_LABELS
-
-Record = dict[str, Any]
+from .records import Record
 
 _LABELS = {"F": "F", "CF": "CF", "P": "PS+", "N": "PS-", "U": "Uu"}
 _MARK = re.compile(r"\[([^\[\]|]+)\|([^\[\]]*)\]|<([^<>|]+)\|([^<>]*)>")
@@ -89,7 +87,7 @@ def _add_sentence(document: Record, line: str) -> None:
         raise ValueError(f"a sentence starts with its roles ({', '.join(ROLES)}), if any, and a bar")
     if document["sentences"]:
         breaks = {"headline", "junk", "update", "old"} & {*roles, *document["sentences"][-1]["roles"]}
-        ended = document["text"][-1] in ".!?\"”»"
+        ended = document["text"][-1] in '.!?"”»'
         document["text"] += " " if ended and not breaks else "\n"
     start = len(document["text"])
     sentence = parse_line(rest.strip(), start)

@@ -1,0 +1,88 @@
+"""The gold record: one line of our JSON Lines, as docs/training.md describes it."""
+
+from typing import Any
+
+from ..labels import MENTION_LABELS, ROLES, VERDICT_LABELS
+
+Record = dict[str, Any]
+
+GOLD_VERSION = 1
+_FIELDS = ("id", "lang", "text", "tokens", "spans", "unlabelled", "sentences", "events", "linked")
+
+
+def as_set(value: str | list[str] | None) -> list[str]:
+    """The labels that a gold value allows. Several are a list, or one string as in `CF|U`."""
+    if not value:
+        return []
+    return value.split("|") if isinstance(value, str) else list(value)
+
+
+def check_labels(value: Any, known: tuple[str, ...], what: str) -> None:
+    labels = as_set(value) if value is None or isinstance(value, (str, list)) else [value]
+    for label in labels:
+        if label not in known:
+            raise ValueError(f"{label!r} is not a {what}. Change it to one of {', '.join(known)}, or a list of them.")
+
+
+def check_record(record: Any) -> Record:
+    """The record without other tools' fields, or a ValueError that says what is wrong with it."""
+    if not isinstance(record, dict) or not isinstance(record.get("text"), str):
+        raise ValueError('A record must be an object with a "text" string.')
+    if record.get("version", GOLD_VERSION) != GOLD_VERSION:
+        raise ValueError(
+            f"The record has format version {record['version']!r}, and this release reads version {GOLD_VERSION}. "
+            "Upgrade spacy_factuality."
+        )
+    clean = {"version": GOLD_VERSION} | {key: record[key] for key in _FIELDS if record.get(key) is not None}
+    text = record["text"]
+    for token in _objects(clean, "tokens"):
+        _check_range(text, [token.get("start"), token.get("end")], "token")
+    _check_spans(text, _objects(clean, "spans"))
+    if not isinstance(clean.get("unlabelled", False), bool):
+        _check_ranges(text, clean["unlabelled"], "unlabelled region")
+    for sentence in _objects(clean, "sentences"):
+        _check_range(text, [sentence.get("start"), sentence.get("end")], "sentence")
+        check_labels(sentence.get("roles"), ROLES, "sentence role")
+    events = _objects(clean, "events")
+    if record.get("verdict") is not None:
+        events = clean["events"] = [{"verdict": record["verdict"], "main": True}, *events]
+    named = {span.get("event") for span in clean.get("spans", [])} - {None}
+    for event in events:
+        check_labels(event.get("verdict"), VERDICT_LABELS, "verdict")
+        description = event.get("description")
+        if description is not None and not (isinstance(description, str) and description.strip()):
+            raise ValueError(f'An event\'s "description" must be some text, not {description!r}.')
+        if not (description or event.get("main") or event.get("id") in named):
+            raise ValueError('An event needs a "description", "main": true, or an "id" that a span gives as "event".')
+        _check_spans(description or "", _objects(event, "spans"))
+    return clean
+
+
+def _objects(record: Record, key: str) -> list[Record]:
+    items = record.get(key, [])
+    if not isinstance(items, list) or not all(isinstance(item, dict) for item in items):
+        raise ValueError(f'"{key}" must be a list of objects.')
+    return items
+
+
+def _check_spans(text: str, spans: list[Record]) -> None:
+    for span in spans:
+        _check_range(text, [span.get("start"), span.get("end")], "span")
+        if not text[span["start"] : span["end"]].strip():
+            raise ValueError(f"The span at {span['start']}-{span['end']} holds only whitespace.")
+        check_labels(span.get("label"), MENTION_LABELS + VERDICT_LABELS, "mention label")
+        _check_ranges(text, span.get("cues", []), "cue")
+
+
+def _check_ranges(text: str, ranges: Any, what: str) -> None:
+    for bounds in ranges if isinstance(ranges, list) else [ranges]:
+        _check_range(text, bounds, what)
+
+
+def _check_range(text: str, bounds: Any, what: str) -> None:
+    is_pair = isinstance(bounds, (list, tuple)) and len(bounds) == 2 and all(type(n) is int for n in bounds)
+    if not (is_pair and 0 <= bounds[0] < bounds[1] <= len(text)):
+        raise ValueError(
+            f"The {what} at {bounds!r} needs a start and an end, as character offsets with "
+            f"0 <= start < end <= {len(text)}, the length of its text."
+        )
