@@ -1,5 +1,7 @@
-"""The gold record: one line of our JSON Lines, as docs/training.md describes it."""
+"""The gold record: one line of our JSON Lines, as docs/data.md describes it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from ..labels import MENTION_LABELS, ROLES, VERDICT_LABELS
@@ -8,6 +10,15 @@ Record = dict[str, Any]
 
 GOLD_VERSION = 1
 _FIELDS = ("id", "lang", "text", "tokens", "spans", "unlabelled", "sentences", "events", "linked")
+
+
+@contextmanager
+def located(place: str) -> Iterator[None]:
+    """Put a file and a place in it before the message of any ValueError."""
+    try:
+        yield
+    except ValueError as error:
+        raise ValueError(f"{place}: {error}") from None
 
 
 def as_set(value: str | list[str] | None) -> list[str]:
