@@ -5,11 +5,12 @@ A span group's attributes survive a DocBin that stores no user data.
 
 from bisect import bisect_right
 from functools import cache
+from typing import cast
 
 import spacy
 import srsly
 from spacy.language import Language
-from spacy.tokens import Doc, SpanGroup
+from spacy.tokens import Doc, Span, SpanGroup
 
 from ..labels import MENTION_LABELS, VERDICT_LABELS, coarse_labels
 from .records import Record, as_set, check_labels, check_record
@@ -23,7 +24,9 @@ def blank(lang: str) -> Language:
     try:
         return spacy.blank(lang)
     except ImportError as error:
-        raise ValueError(f"spaCy has no tokenizer ready for the language {lang!r}. Try 'xx'. {error}") from None
+        raise ValueError(
+            f"spaCy has no tokenizer ready for the language {lang!r}. Try --lang xx, or another. {error}"
+        ) from None
 
 
 def record_to_doc(record: Record, *, lang: str | None = None, attr: str = "factuality") -> Doc:
@@ -34,7 +37,8 @@ def record_to_doc(record: Record, *, lang: str | None = None, attr: str = "factu
     for span in record.get("spans", []):
         _trim(text, span)
     doc = _tokenize(blank(record["lang"]), record)
-    mentions = [doc.char_span(s["start"], s["end"], label=_span_label(s)) for s in record.get("spans", [])]
+    spans = [doc.char_span(s["start"], s["end"], label=_span_label(s)) for s in record.get("spans", [])]
+    mentions = cast(list[Span], spans)  # Never None: the text was cut at every edge.
     rest = {key: value for key, value in record.items() if key != "tokens"}
     doc.spans[attr] = SpanGroup(doc, name=attr, spans=mentions, attrs={GOLD_KEY: srsly.json_dumps(rest)})
     return doc
@@ -50,7 +54,7 @@ def get_gold(doc: Doc, attr: str = "factuality") -> Record:
         )
     group = doc.spans[attr]
     stored = group.attrs.get(GOLD_KEY)
-    record = check_record(srsly.json_loads(stored)) if stored else {"text": doc.text, "spans": []}
+    record: Record = check_record(srsly.json_loads(stored)) if stored else {"text": doc.text, "spans": []}
     details = {(s["start"], s["end"], _span_label(s)): s for s in record.get("spans", [])}
     if len(group) or "spans" in record:
         record["spans"] = []

@@ -22,9 +22,17 @@ def text_and_events(element: Element) -> tuple[str, list[tuple[int, int, Element
     for child in element:
         inner, nested = text_and_events(child)
         if child.tag == "event":
-            if not inner.strip():
-                raise ValueError(f"the <event> after {text[-30:].strip()!r} holds no text. Put its word inside it.")
-            events.append((len(text) + len(inner) - len(inner.lstrip()), len(text) + len(inner.rstrip()), child))
+            start = len(text) + len(inner) - len(inner.lstrip())
+            events.append((start, start + len(inner.strip()), child))
         events += [(len(text) + start, len(text) + end, event) for start, end, event in nested]
         text += inner + (child.tail or "")
     return text, events
+
+
+def check_enclosed(path: Path, root: Element, containers: list[Element], tag: str, where: str) -> None:
+    """Raise if a reader of these containers would pass over an element with this tag."""
+    reached = {element for container in containers for element in container.iter(tag)}
+    for element in root.iter(tag):
+        if element not in reached:
+            words = "".join(element.itertext()).strip()[:40]
+            raise ValueError(f"{path}: the <{tag}> {words!r} stands in no {where}. Move it into one.")

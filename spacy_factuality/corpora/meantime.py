@@ -31,7 +31,7 @@ def _read_document(root: Element, name: str) -> Record:
         words = anchors(mention, places)
         values = (mention.get("certainty", ""), mention.get("time", ""), mention.get("polarity", ""))
         if words and all(values):
-            span = words.pop(0) | {"label": _SETTLED.get(values, "U")}
+            span: Record = words.pop(0) | {"label": _SETTLED.get(values, "U")}
             if mention.get("pos") in ("VERB", "NOUN"):
                 span["type"] = mention.attrib["pos"].lower()
             if mention.attrib["m_id"] in events:

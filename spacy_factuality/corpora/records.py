@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 from ..labels import MENTION_LABELS, ROLES, VERDICT_LABELS
@@ -19,6 +20,13 @@ def located(place: str) -> Iterator[None]:
         yield
     except ValueError as error:
         raise ValueError(f"{place}: {error}") from None
+
+
+def read_lines(path: Path) -> list[str]:
+    try:
+        return path.read_text(encoding="utf-8-sig").split("\n")
+    except UnicodeDecodeError as error:
+        raise ValueError(f"{path}, byte {error.start}: this is not UTF-8 text. Save the file as UTF-8.") from None
 
 
 def as_set(value: str | list[str] | None) -> list[str]:
@@ -44,8 +52,11 @@ def check_record(record: Any) -> Record:
             f"The record has format version {record['version']!r}, and this release reads version {GOLD_VERSION}. "
             "Upgrade spacy_factuality."
         )
-    clean = {"version": GOLD_VERSION} | {key: record[key] for key in _FIELDS if record.get(key) is not None}
+    clean: Record = {"version": GOLD_VERSION}
+    clean |= {key: record[key] for key in _FIELDS if record.get(key) is not None}
     text = record["text"]
+    if not isinstance(clean.get("lang", ""), str):
+        raise ValueError(f'"lang" must be a language code such as "en", not {clean["lang"]!r}.')
     for token in _objects(clean, "tokens"):
         _check_range(text, [token.get("start"), token.get("end")], "token")
     _check_spans(text, _objects(clean, "spans"))
@@ -57,6 +68,9 @@ def check_record(record: Any) -> Record:
     events = _objects(clean, "events")
     if record.get("verdict") is not None:
         events = clean["events"] = [{"verdict": record["verdict"], "main": True}, *events]
+    for name in [*(span.get("event") for span in clean.get("spans", [])), *(event.get("id") for event in events)]:
+        if isinstance(name, (list, dict)):
+            raise ValueError(f"An event's id must be a string or a number, not {name!r}.")
     named = {span.get("event") for span in clean.get("spans", [])} - {None}
     for event in events:
         check_labels(event.get("verdict"), VERDICT_LABELS, "verdict")

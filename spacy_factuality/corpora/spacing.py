@@ -32,16 +32,14 @@ def surplus_spaces(text: str, *, english: bool = False) -> set[int]:
 def join_words(sentences: Iterable[list[str]]) -> tuple[Record, list[list[Record]]]:
     """A record of English text, one sentence a line, and the start and end of each word of each sentence."""
     record: Record = {"text": "", "sentences": []}
-    places = []
+    places: list[list[Record]] = []
     for words in sentences:
-        words = [_SPELLINGS.get(word, word) for word in words]
         offset = len(record["text"]) + bool(places)
         tokens, start = [], 0
         for word in words:
             tokens.append({"start": start, "end": start + len(word)})
             start += len(word) + 1
-        spaced = " ".join(words)
-        line = delete({"text": spaced, "tokens": tokens}, surplus_spaces(spaced, english=True))
+        line = naturalise({"text": " ".join(words), "tokens": tokens})
         record["text"] += "\n" * bool(places) + line["text"]
         places.append([{key: offset + edge for key, edge in token.items()} for token in line["tokens"]])
         if line["text"]:
@@ -49,10 +47,24 @@ def join_words(sentences: Iterable[list[str]]) -> tuple[Record, list[list[Record
     return record, places
 
 
+def naturalise(record: Record) -> Record:
+    """A record of English words with a space between each two, spelt and spaced as a writer would."""
+    text = re.sub(r"[^ ]+", lambda word: _SPELLINGS.get(word[0], word[0]).ljust(len(word[0]), "\0"), record["text"])
+    record = delete(record | {"text": text}, matched(r"\0", text))
+    return delete(record, surplus_spaces(record["text"], english=True))
+
+
+def matched(pattern: str, text: str) -> set[int]:
+    """The position of every character that a pattern matches."""
+    return {place for match in re.finditer(pattern, text) for place in range(*match.span())}
+
+
 def delete(record: Record, positions: set[int]) -> Record:
     """The record without some characters. Its tokens, spans and sentences move along, or go if nothing is left."""
     gone = sorted(positions)
-    result = record | {"text": "".join(char for index, char in enumerate(record["text"]) if index not in positions)}
+    result: Record = record | {
+        "text": "".join(char for index, char in enumerate(record["text"]) if index not in positions)
+    }
     for field in {"tokens", "spans", "sentences"} & set(record):
         result[field] = []
         for item in record[field]:

@@ -11,21 +11,24 @@ from ..corpora.spacing import delete
 from ..corpora.ud import read_trees
 
 DEV_TEXTS = ("es03", "es10", "es16", "es23", "uy04", "uy11", "uy18", "uy25")
-_SHARED_TEXTS = ("es17", "es28")
+_SHORTEST_SHARED = 30  # letters: a byline that two texts share is no leak
 _PAST_COUNTERFACTUAL = re.compile(
     r"\b(?:habría|hubi[eé](?:ra|se))(?:s|n|mos|is)?(?: sido| estado)? \w+(?:[aií]d|t|ch|s)[oa]s?\b", re.IGNORECASE
 )
 
 
 def split_fact(train: Path, test: Path, treebanks: Iterable[Path]) -> dict[str, list[Record]]:
-    """The three splits. Train and dev mark verbs only, so there a word that may be a noun is unlabelled."""
+    """The three splits. Train and dev lose the sentences that the test set repeats.
+
+    They mark verbs only, so there a word that may be a noun is unlabelled.
+    """
     splits: dict[str, list[Record]] = {"train": [], "dev": [], "test": list(read_fact(test))}
-    tested = {_letters(r, s) for r in splits["test"] if r["id"] in _SHARED_TEXTS for s in r["sentences"]}
+    tested = {_letters(r, s) for r in splits["test"] for s in r["sentences"]}
+    tested = {letters for letters in tested if len(letters) >= _SHORTEST_SHARED}
     never_nouns = _never_nouns(treebanks)
     for record in read_fact(train):
-        if record["id"] in _SHARED_TEXTS:
-            shared = [sentence for sentence in record["sentences"] if _letters(record, sentence) in tested]
-            record = delete(record, {place for s in shared for place in range(s["start"], s["end"] + 1)})
+        shared = [sentence for sentence in record["sentences"] if _letters(record, sentence) in tested]
+        record = delete(record, {place for s in shared for place in range(s["start"], s["end"] + 1)})
         record["unlabelled"] = _possible_nouns(record, never_nouns)
         if record["id"] not in DEV_TEXTS:
             _widen_counterfactuals(record)

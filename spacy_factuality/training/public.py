@@ -6,6 +6,7 @@ from pathlib import Path
 
 import srsly
 
+from ..console import plain_errors, replacing
 from ..corpora.ecbplus import read_ecbplus
 from ..corpora.fnc1 import read_fnc1
 from ..corpora.meantime import read_meantime
@@ -21,10 +22,10 @@ from .sources import ASSETS, verify
 def write_public(corpora: Path, output: Path, assets: Path = ASSETS) -> None:
     """Check the corpora in CORPORA against their checksums, and write OUTPUT/NAME-SPLIT.jsonl."""
     verify(corpora, assets)
-    output.mkdir(parents=True, exist_ok=True)
     for name, found in _splits(corpora, assets):
         records = [check_record(record) for record in found]
-        srsly.write_jsonl(output / f"{name}.jsonl", records)
+        with replacing(output / f"{name}.jsonl") as draft:
+            srsly.write_jsonl(draft, records)
         print(f"{name}: {len(records):,} records, {sum(len(r.get('spans', [])) for r in records):,} mentions")
 
 
@@ -47,4 +48,5 @@ def _splits(corpora: Path, assets: Path) -> Iterator[tuple[str, Iterable[Record]
 if __name__ == "__main__":
     import typer
 
-    typer.run(write_public)
+    with plain_errors():
+        typer.run(write_public)
