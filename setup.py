@@ -41,9 +41,17 @@ setup(
             "token_factuality = spacy_factuality.pipeline.token_factuality:make_token_factuality",
             "doc_factuality = spacy_factuality.pipeline.doc_factuality:make_doc_factuality",
         ],
+        "spacy_readers": ["spacy-factuality.Corpus.v1 = spacy_factuality.training.reader:make_reader"],
+        "spacy_callbacks": ["spacy-factuality.cache_features.v1 = spacy_factuality.training.cache:make_cache_callback"],
+        "spacy_scorers": [
+            "spacy-factuality.verdict_scorer.v1 = spacy_factuality.pipeline.verdict_scorer:make_verdict_scorer",
+            "spacy-factuality.mention_scorer.v1 = spacy_factuality.pipeline.mention_scorer:make_mention_scorer",
+        ],
         "spacy_architectures": [
             "spacy-factuality.SentenceEncoder.v1 = spacy_factuality.models.sentence_encoder:build_sentence_encoder",
             "spacy-factuality.MentionTagger.v1 = spacy_factuality.models.tagger:build_mention_tagger",
+            "spacy-factuality.EventJudge.v1 = spacy_factuality.models.document:build_event_judge",
+            "spacy-factuality.ULGN.v1 = spacy_factuality.models.document:build_ulgn",
         ],
     },
 )

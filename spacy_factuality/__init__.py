@@ -1,0 +1,12 @@
+"""Says whether a text presents an event as having happened."""
+
+from contextlib import suppress
+
+from .extensions import register
+from .verdict import Verdict
+
+__all__ = ["Verdict", "register"]
+
+# If other code owns the default names, importing must still work: a component raises unless it has another `attr`.
+with suppress(ValueError):
+    register()

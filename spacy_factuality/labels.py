@@ -23,3 +23,8 @@ def coarse_labels(allowed: Iterable[str]) -> list[str]:
     """The mention labels that a set of labels, of either kind, allows."""
     names = {FACT_OF.get(label, label) for label in allowed}
     return [label for label in MENTION_LABELS if label in names]
+
+
+def mirrored(values: list) -> list:
+    """Values for the five verdicts on an event, as values for those on its negation."""
+    return [values[VERDICT_LABELS.index(MIRROR_OF[label])] for label in VERDICT_LABELS]

@@ -1,0 +1,147 @@
+"""A tok2vec that gives a pretrained transformer one sentence at a time."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain
+from typing import Any
+
+import numpy as np
+import torch
+from spacy.tokens import Doc
+from spacy.util import registry
+from thinc.api import Model
+from torch import Tensor
+
+from ..layout import get_layout
+from ..nn.ranges import expand, pool
+from ..nn.transformer import RUNTIMES, PieceEncoder, Window
+from .wrapping import Encoder, built, deferred, wrap
+
+_ODD_SPACE = re.compile(r"[^\S ]|[\u200b\ufeff]")
+
+
+@dataclass
+class _Pieces:
+    """The distinct windows of a batch. For each token: the range (tokens, 2) of its pieces in them, end to end, and
+    the piece (tokens,) that opens its sentence."""
+
+    windows: list[Window]
+    bounds: np.ndarray
+    openers: np.ndarray
+
+
+class _TokenEncoder(PieceEncoder):
+    def __init__(self, *, with_cls: bool, **settings: Any) -> None:
+        super().__init__(**settings)
+        self.with_cls = with_cls
+        #: Stands in for the transformer where its output is cached.
+        self.cache: Callable[[list[Window], Callable[[list[Window]], Tensor]], Tensor] | None = None
+
+    def forward(self, pieces: _Pieces) -> Tensor:  # type: ignore[override]
+        encode = super().forward
+        vectors = self.cache(pieces.windows, encode) if self.cache and not self.training else encode(pieces.windows)
+        tokens = pool(vectors, pieces.bounds)
+        return torch.cat([tokens, vectors[pieces.openers]], 1) if self.with_cls else tokens
+
+
+@registry.architectures("spacy-factuality.SentenceEncoder.v1")
+def build_sentence_encoder(
+    name: str,
+    width: int,
+    revision: str | None = None,
+    rank: int = 16,
+    anchor: float = 0.0,
+    runtime: str = "onnx",
+    with_cls: bool = False,
+) -> Encoder:
+    """A token's vector is the mean of its pieces. With `with_cls`, its sentence's [CLS] vector follows, and `width`
+    is twice the transformer's. The other settings are those of `PieceEncoder`."""
+    if runtime not in RUNTIMES:
+        raise ValueError(f"Unknown runtime {runtime!r}. Use one of {', '.join(RUNTIMES)}.")
+    layer = wrap(partial(_TokenEncoder, rank=rank, anchor=anchor, runtime=runtime, with_cls=with_cls))
+    return Model(
+        "sentence_encoder",
+        _forward,
+        init=_init,
+        layers=[layer],
+        refs={"torch": layer},
+        dims={"nO": width},
+        attrs={"pretrained": name, "revision": revision},
+    )
+
+
+def _init(model: Model, X: Any = None, Y: Any = None) -> None:
+    from transformers import AutoModel, AutoTokenizer
+
+    name, revision = model.attrs["pretrained"], model.attrs["revision"]
+    try:
+        tokenizer: Any = AutoTokenizer.from_pretrained(name, revision=revision)
+        pretrained = AutoModel.from_pretrained(name, revision=revision, dtype=torch.float32, use_safetensors=True)
+    except (OSError, ValueError) as error:
+        raise OSError(
+            f"The encoder {name!r} could not be loaded from the Hugging Face hub, its cache or a folder. Without a "
+            'network, use model="small", which needs no download, or set model to a local folder that '
+            f'nlp.get_pipe("factuality").export(path) wrote on a machine that has one. The cause: {error}'
+        ) from error
+    files = {"config": pretrained.config.to_json_string(), "tokenizer": tokenizer.backend_tokenizer.to_str()}
+    deferred(model).build(files, pretrained=pretrained)
+    encoder = deferred(model).module
+    width = encoder.width * (1 + encoder.with_cls)
+    if width != model.get_dim("nO"):
+        raise ValueError(f"The encoder {name!r} gives vectors of width {width}. Set its `width` to that.")
+
+
+def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Any], Callable]:
+    pieces = _split(built(model, "tok2vec"), docs)
+    vectors, backprop = model.layers[0](pieces, is_train)
+    ends = np.cumsum([len(doc) for doc in docs])[:-1].tolist()
+    return model.ops.xp.split(vectors, ends), lambda gradients: backprop(model.ops.xp.concatenate(gradients))
+
+
+def _split(encoder: PieceEncoder, docs: list[Doc]) -> _Pieces:
+    """Cut the sentences into pieces. A repeated sentence is kept once; a long one is cut into even windows."""
+    layouts = [get_layout(doc) for doc in docs]
+    numbers: dict[str, int] = {}
+    sentence_numbers, tokens, starts, ends = [], [], [], []
+    first_token = 0
+    for layout in layouts:
+        text = _ODD_SPACE.sub(" ", layout.text)
+        spans = layout.to_characters(layout.sentences)
+        found = np.array([numbers.setdefault(text[start:end], len(numbers)) for start, end in spans.tolist()], int)
+        owners, members = expand(layout.sentences)
+        sentence_numbers.append(found[owners])
+        tokens.append(members + first_token)
+        starts.append(layout.starts[members] - spans[owners, 0])
+        ends.append(layout.ends[members] - spans[owners, 0])
+        first_token += len(layout.starts)
+
+    opener, *_, closer = encoder.tokenizer.encode("a").ids
+    encodings = encoder.tokenizer.encode_batch(list(numbers), add_special_tokens=False)
+    windows: list[Window] = []
+    places: list[int] = []
+    openers: list[int] = []
+    total = 0
+    for encoding in encodings:
+        ids = encoding.ids
+        openers.append(total)
+        parts = max(-(-len(ids) // encoder.window), 1)
+        for part in range(parts):
+            window = ids[len(ids) * part // parts : len(ids) * (part + 1) // parts]
+            windows.append((opener, *window, closer))
+            places += range(total + 1, total + 1 + len(window))
+            total += len(window) + 2
+
+    # Lay the distinct sentences end to end, so that one search aligns all tokens with all pieces.
+    shifts = np.cumsum([0, *map(len, numbers)])
+    offsets = np.fromiter(chain.from_iterable(chain.from_iterable(e.offsets for e in encodings)), int).reshape(-1, 2)
+    offsets += np.repeat(shifts[:-1], [len(encoding) for encoding in encodings])[:, None]
+    number, token = np.concatenate(sentence_numbers), np.concatenate(tokens)
+    first = offsets[:, 1].searchsorted(np.concatenate(starts) + shifts[number], "right")
+    last = offsets[:, 0].searchsorted(np.concatenate(ends) + shifts[number]) - 1
+    pieces = _Pieces(windows or [(opener, closer)], np.zeros((first_token, 2), int), np.zeros(first_token, int))
+    covered, place = first <= last, np.array(places, int)
+    pieces.bounds[token[covered]] = np.stack([place[first[covered]], place[last[covered]] + 1], 1)
+    pieces.openers[token] = np.array(openers, int)[number]
+    return pieces

@@ -1,0 +1,174 @@
+"""The component that groups mentions into events, and gives each event one verdict for the whole text."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import torch
+from spacy.language import Language
+from spacy.tokens import Doc, Span
+from spacy.training import Example
+from thinc.api import Model
+
+from ..corpora.gold import blank
+from ..corpora.records import Record
+from ..labels import VERDICT_LABELS, mirrored
+from ..layout import get_layout
+from ..models.wrapping import token_vectors
+from ..stored import get_results, set_results
+from ..verdict import Verdict
+from .base import DEFAULT_TOK2VEC, FactualityPipe
+from .document_gold import GoldBuilder
+from .judging import Case, Event, judge
+from .linking import SAME_EVENT, find_events
+from .questions import about_description, about_groups
+from .reader import Reader
+
+_MAX_DESCRIPTION = 1000
+
+
+@Language.factory(
+    "doc_factuality",
+    assigns=["doc._.factuality", "doc._.factuality_events"],
+    default_config={
+        "model": {
+            "@architectures": "spacy-factuality.EventJudge.v1",
+            "tok2vec": DEFAULT_TOK2VEC,
+            "aggregator": {"@architectures": "spacy-factuality.ULGN.v1"},
+        },
+        "attr": "factuality",
+        "targets": None,
+        "link": True,
+        "max_sentences": 12,
+        "scorer": {"@scorers": "spacy-factuality.verdict_scorer.v1"},
+    },
+    default_score_weights={"verdict_macro_f": 1.0, "verdict_accuracy": 0.0},
+)
+def make_doc_factuality(
+    nlp: Language,
+    name: str,
+    model: Model,
+    attr: str,
+    targets: str | None,
+    link: bool,
+    max_sentences: int | None,
+    scorer: Callable | None,
+) -> "DocFactuality":
+    return DocFactuality(
+        nlp, model, name, attr=attr, targets=targets, link=link, max_sentences=max_sentences, scorer=scorer
+    )
+
+
+class DocFactuality(FactualityPipe):
+    """Its mentions are those of a `token_factuality` before it; failing that, its `targets`; failing that, it judges
+    the text as one event. Without `link`, all mentions name one event. `max_sentences` bounds each graph."""
+
+    def __init__(
+        self, nlp: Language, model: Model, name: str, *, link: bool, max_sentences: int | None, **settings: Any
+    ) -> None:
+        super().__init__(nlp, model, name, **settings)
+        if max_sentences is not None and max_sentences < 1:
+            raise ValueError(f"max_sentences must be at least 1, or null for all sentences, not {max_sentences}.")
+        self.nlp, self.link, self.max_sentences = nlp, link, max_sentences
+        self.reader = Reader(nlp, self)
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return VERDICT_LABELS
+
+    def predict(self, docs: list[Doc]) -> list[list[Event]]:
+        self.head.eval()
+        events: list[list[Event]] = [[] for _ in docs]
+        owners: list[int] = []
+        with torch.no_grad():
+            for number, found in enumerate(judge(self.head, self._cases(docs, owners), self.max_sentences)):
+                events[owners[number]] += found
+        return events
+
+    def from_disk(self, *arguments: Any, **settings: Any) -> "DocFactuality":
+        self.reader.forget()
+        return super().from_disk(*arguments, **settings)
+
+    def from_bytes(self, *arguments: Any, **settings: Any) -> "DocFactuality":
+        self.reader.forget()
+        return super().from_bytes(*arguments, **settings)
+
+    def set_annotations(self, docs: list[Doc], scores: list[list[Event]]) -> None:
+        for doc, events in zip(docs, scores, strict=True):
+            set_results(doc, self.attr, get_results(doc, self.attr) | {"events": events})
+
+    def ask(self, doc: Doc, event: str | Doc | Span | Iterable[Span]) -> Verdict | None:
+        """The verdict on an event, given as a description or as the spans of `doc` that mention it. None where the
+        text is not about the described event. The Doc needs no results of its own, and is left unchanged."""
+        self.head.eval()
+        if isinstance(event, str):
+            event = self.nlp.make_doc(event)
+        with torch.no_grad():
+            case = self._described(doc, event) if isinstance(event, Doc) else self._pointed_at(doc, event)
+            if case is None:
+                return None
+            ((answer,),) = judge(self.head, [case[0]], self.max_sentences)
+        return Verdict(doc, answer | {"scores": mirrored(answer["scores"])} if case[1] else answer)
+
+    def prepare(self, docs: list[Doc], records: list[Record], vectors: list[np.ndarray]) -> Any:
+        self.reader.forget()  # What it remembers came from weights that are changing.
+        asked = {
+            event["description"]: record.get("lang", doc.lang_)
+            for doc, record in zip(docs, records, strict=True)
+            for event in record.get("events", [])
+            if self.link and "description" in event
+        }
+        with torch.no_grad():
+            readings = self.reader.read([blank(lang).make_doc(text) for text, lang in asked.items()], remember=False)
+            descriptions = dict(zip(asked, readings, strict=True))
+            gold = GoldBuilder(self.head, descriptions, link=self.link, max_sentences=self.max_sentences)
+            for doc, record, array in zip(docs, records, vectors, strict=True):
+                gold.add(self.reader.reading(doc, array), record)
+        return gold.finish()
+
+    def score(self, examples: Iterable[Example], **settings: Any) -> dict[str, Any]:
+        return self.scorer(examples, attr=self.attr, ask=self.ask if self.link else None) if self.scorer else {}
+
+    def _cases(self, docs: list[Doc], owners: list[int]) -> Iterator[Case]:
+        """Appends to `owners` the number of each case's Doc."""
+        numbers = [number for number, doc in enumerate(docs) if len(get_layout(doc).sentences)]
+        arrays = token_vectors(self.model, docs) if numbers else []
+        for number in numbers:
+            reading = self.reader.reading(docs[number], arrays[number].cpu().numpy())
+            if self.link and not len(reading.mentions) and (reading.tagged or self.targets):
+                continue
+            events = find_events(self.head, reading, link=self.link)
+            groups = events.groups
+            for questions in about_groups(self.head, reading, events):
+                owners.append(number)
+                yield reading, questions, groups[: len(questions.links)]
+                groups = groups[len(questions.links) :]
+
+    def _described(self, doc: Doc, description: Doc) -> tuple[Case, bool] | None:
+        """The case, and whether the description negates its event."""
+        if not description.text.strip() or len(description.text) > _MAX_DESCRIPTION:
+            raise ValueError(f"A description must be a clause of 1 to {_MAX_DESCRIPTION} characters.")
+        if not self.link:
+            raise ValueError("This component has link=false, so it cannot match a description. Ask with spans.")
+        if not len(get_layout(doc).sentences):
+            return None
+        reading, described = self.reader.read([doc, description])
+        asked = about_description(self.head, reading, described)
+        if self.head.concerns(asked.topic[None]) < 0:
+            return None
+        links = asked.questions.links[0]
+        order = np.argsort(-links, kind="stable")
+        return (reading, asked.questions, [order[links[order] > SAME_EVENT].tolist()]), asked.negated
+
+    def _pointed_at(self, doc: Doc, event: Span | Iterable[Span]) -> tuple[Case, bool] | None:
+        spans = [event] if isinstance(event, Span) else list(event) if isinstance(event, Iterable) else []
+        if not spans or not all(isinstance(span, Span) and span.doc is doc and len(span) for span in spans):
+            raise ValueError("The event must be a description, or one or more non-empty spans of this Doc.")
+        if not len(get_layout(doc).sentences):
+            return None
+        reading, members = self.reader.read_with(doc, sorted({(span.start, span.end) for span in spans}))
+        events = find_events(self.head, reading, link=self.link)
+        members.sort(key=lambda member: -events.shares[member])
+        own = replace(events, groups=[members], prominence=events.shares[members].sum(keepdims=True))
+        return (reading, next(about_groups(self.head, reading, own)), [members]), False

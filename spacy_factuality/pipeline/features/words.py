@@ -1,0 +1,43 @@
+"""Word overlap between stretches of text."""
+
+import re
+import zlib
+from functools import cache, lru_cache
+
+import numpy as np
+from spacy.util import get_lang_class
+
+from ...nn.ranges import expand
+
+_ENDING = re.compile(r"(?<=...)(ing|ed|es|e|s)$")
+_CLAUSE_EDGES = frozenset([*',;:()"“”«»—–，；：、.!?。！？…¿¡', "--"])
+
+
+@cache
+def _stop_words() -> frozenset[str]:
+    return frozenset().union(*(get_lang_class(lang).Defaults.stop_words for lang in ("en", "es", "zh")))
+
+
+@lru_cache(maxsize=100_000)
+def word_facts(word: str) -> tuple[int, int, int, bool]:
+    """A hash of the word's stem; the same for a content word, and for a name or number, else 0; whether it ends a
+    clause."""
+    lower = word.lower()
+    stem = zlib.crc32(_ENDING.sub("", lower)[:5].encode(errors="replace")) + 1
+    is_content = word[0].isalnum() and lower not in _stop_words()
+    is_name = is_content and (word[0].isupper() or word[0].isdigit())
+    return stem, stem * is_content, stem * is_name, word in _CLAUSE_EDGES
+
+
+def shared_words(
+    stems: np.ndarray, bounds: np.ndarray, other_stems: np.ndarray, other_bounds: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """For (a, 2) and (b, 2) token ranges over two texts' stems, where 0 is skipped: how many stems each pair shares
+    (a, b), and how many each range has, (a, 1) and (1, b)."""
+    owners, tokens = expand(bounds)
+    other_owners, other_tokens = expand(other_bounds)
+    known, columns = np.unique(np.concatenate([[0], stems[tokens], other_stems[other_tokens]]), return_inverse=True)
+    bags = np.zeros((len(bounds) + len(other_bounds), len(known)), np.float32)
+    bags[np.concatenate([owners, other_owners + len(bounds)]), columns[1:]] = 1
+    first, second = bags[: len(bounds), 1:], bags[len(bounds) :, 1:]
+    return first @ second.T, first.sum(1)[:, None], second.sum(1)[None]

@@ -1,0 +1,69 @@
+"""The corpus reader of our configs. Unlike spaCy's, it gives the predicted Doc what a corpus takes as given."""
+
+import random
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from spacy.language import Language
+from spacy.tokens import Doc, DocBin, Span
+from spacy.training import Example
+from spacy.util import registry
+
+from ..corpora.formats import read_records
+from ..corpora.gold import blank, get_gold, record_to_doc
+from ..layout import GIVEN_SENTENCES, get_layout
+from ..pipeline.tagger_gold import bounds_of
+
+#: The span group of the predicted Doc that holds the gold mentions, for a component's `targets`.
+GOLD_TARGETS = "gold_targets"
+
+
+def read_gold(path: Path, nlp: Language, attr: str = "factuality") -> Iterator[Doc]:
+    """Gold Docs from a DocBin, or from a file in any format that `convert` reads."""
+    if path.suffix == ".spacy":
+        return DocBin().from_disk(path).get_docs(nlp.vocab)
+    return (record_to_doc(record, attr=attr) for record in read_records(path))
+
+
+def make_example(gold: Doc, *, attr: str = "factuality", given_sentences: bool = False) -> Example:
+    """Pair a gold Doc with its raw text, as the tokenizer of its own language cuts it."""
+    record = get_gold(gold, attr)
+    doc = blank(record.get("lang", gold.lang_ or "xx")).make_doc(record["text"])
+    if given_sentences and "sentences" in record:
+        doc.user_data[GIVEN_SENTENCES] = bounds_of(record["sentences"])
+    bounds = get_layout(doc).to_tokens(bounds_of(record.get("spans", [])))
+    doc.spans[GOLD_TARGETS] = [Span(doc, start, end) for start, end in bounds.tolist()]
+    return Example(doc, gold)
+
+
+@registry.readers("spacy-factuality.Corpus.v1")
+def make_reader(
+    path: Path | None,
+    shares: dict[str, float] | None = None,
+    attr: str = "factuality",
+    given_sentences: bool = False,
+) -> Callable[[Language], list[Example]]:
+    """Read a file, or each file in a folder.
+
+    shares: how much of a file, named without its suffix, an epoch holds: 0.5 draws half of it, 2 repeats it. With
+        shares, every call draws and shuffles anew, so set `max_epochs = -1`, under which spaCy calls once an epoch.
+    given_sentences: keep the corpus's sentences in place of our own splitting.
+    """
+    files: dict[Path, list[Example]] = {}
+
+    def read(nlp: Language) -> list[Example]:
+        if path is None or not Path(path).exists():
+            raise ValueError(f"There is no corpus at {path}. Set --paths.train and --paths.dev to gold data.")
+        for file in sorted(Path(path).glob("*.*")) if Path(path).is_dir() else [Path(path)]:
+            if file not in files:
+                docs = read_gold(file, nlp, attr)
+                files[file] = [make_example(doc, attr=attr, given_sentences=given_sentences) for doc in docs]
+        if shares is None:
+            return [example for examples in files.values() for example in examples]
+        drawn = []
+        for file, examples in files.items():
+            whole, part = divmod(shares.get(file.stem, 1), 1)
+            drawn += examples * int(whole) + random.sample(examples, round(part * len(examples)))
+        return random.sample(drawn, len(drawn))
+
+    return read
