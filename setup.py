@@ -50,6 +50,7 @@ setup(
         "spacy_architectures": [
             "spacy-factuality.SentenceEncoder.v1 = spacy_factuality.models.sentence_encoder:build_sentence_encoder",
             "spacy-factuality.MentionTagger.v1 = spacy_factuality.models.tagger:build_mention_tagger",
+            "spacy-factuality.WordRNN.v1 = spacy_factuality.models.word_rnn:build_word_rnn",
             "spacy-factuality.EventJudge.v1 = spacy_factuality.models.document:build_event_judge",
             "spacy-factuality.ULGN.v1 = spacy_factuality.models.document:build_ulgn",
         ],

@@ -17,7 +17,7 @@ from torch import Tensor
 from ..layout import get_layout
 from ..nn.ranges import expand, pool
 from ..nn.transformer import RUNTIMES, PieceEncoder, Window
-from .wrapping import Encoder, built, deferred, wrap
+from .wrapping import Encoder, built, deferred, encode_docs, wrap
 
 _ODD_SPACE = re.compile(r"[^\S ]|[\u200b\ufeff]")
 
@@ -94,10 +94,7 @@ def _init(model: Model, X: Any = None, Y: Any = None) -> None:
 
 
 def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Any], Callable]:
-    pieces = _split(built(model, "tok2vec"), docs)
-    vectors, backprop = model.layers[0](pieces, is_train)
-    ends = np.cumsum([len(doc) for doc in docs])[:-1].tolist()
-    return model.ops.xp.split(vectors, ends), lambda gradients: backprop(model.ops.xp.concatenate(gradients))
+    return encode_docs(model, docs, _split(built(model, "tok2vec"), docs), is_train)
 
 
 def _split(encoder: PieceEncoder, docs: list[Doc]) -> _Pieces:

@@ -66,6 +66,13 @@ def built(model: Model, name: str) -> Any:
     return holder.module
 
 
+def encode_docs(model: Model, docs: list[Doc], inputs: Any, is_train: bool) -> tuple[list[Any], Callable]:
+    """Run a tok2vec's torch layer, which gives the vectors of all tokens end to end, and cut them by Doc."""
+    vectors, backprop = model.get_ref("torch")(inputs, is_train)
+    ends = np.cumsum([len(doc) for doc in docs])[:-1].tolist()
+    return model.ops.xp.split(vectors, ends), lambda gradients: backprop(model.ops.xp.concatenate(gradients))
+
+
 def with_head(name: str, tok2vec: Encoder, factory: Callable[..., nn.Module]) -> Model[tuple[list[Doc], Prepare], Any]:
     """A tok2vec under a torch head, which is built with the tok2vec's `width` and maps vectors and gold to a loss."""
     head = wrap(factory, _vectors_and_gold)
