@@ -20,7 +20,7 @@ commands:
     script:
       - python -m spacy_factuality convert "${vars.train}" "corpus/${vars.name}/train.spacy"
       - python -m spacy_factuality convert "${vars.dev}" "corpus/${vars.name}/dev.spacy"
-    deps: ["${vars.train}", "${vars.dev}"]
+    deps: ["${vars.train}", project.yml, "${vars.dev}"]  # Two variables side by side would be joined into one path.
     outputs: ["corpus/${vars.name}/train.spacy", "corpus/${vars.name}/dev.spacy"]
 
   - name: fit
