@@ -3,9 +3,10 @@
 from contextlib import suppress
 
 from .extensions import register
+from .reports import to_rows
 from .verdict import Verdict
 
-__all__ = ["Verdict", "register"]
+__all__ = ["Verdict", "register", "to_rows"]
 
 # If other code owns the default names, importing must still work: a component raises unless it has another `attr`.
 with suppress(ValueError):
