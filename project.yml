@@ -8,11 +8,14 @@ vars:
   dev: assets/starter/dev.jsonl
   config: configs/cnn.cfg  # or configs/transformer.cfg, or configs/finetune.cfg
   gpu: -1  # the number of a GPU, or -1 for the CPU
+  corpora: assets/corpora  # the public corpora: downloaded here unless they are there already
 
 directories: [corpus, training]
 
 workflows:
   train: [convert, fit, evaluate]
+  base: [corpora, mix, base-mentions, base-verdicts]
+  small: [corpora, mix, small-mentions, small-verdicts]
 
 commands:
   - name: convert
@@ -44,3 +47,53 @@ commands:
     script:
       - python -c "import spacy; spacy.blank('xx').add_pipe('factuality').export('training/exported')"
     outputs: [training/exported]
+
+  - name: corpora
+    help: Download the public corpora, check them, and convert them to gold records
+    script:
+      - python -m spacy_factuality.training.fetch "${vars.corpora}"
+      - python -m spacy_factuality.training.public "${vars.corpora}" corpus/public
+    outputs: [corpus/public]
+
+  - name: mix
+    help: Mix the written and the public corpora into the training and dev data of the bundled models
+    script:
+      - python -m spacy_factuality.training.mix assets/written corpus/public corpus/mix
+    deps: [assets/written, assets/fnc1-roles.tsv, corpus/public]
+    outputs: [corpus/mix/mentions-train, corpus/mix/verdicts-train]
+
+  - name: base-mentions
+    help: Train the adapters and the tagger of `base`
+    script:
+      - python -m spacy train configs/base-mentions.cfg --output training/base-mentions --gpu-id ${vars.gpu}
+    deps: [configs/base-mentions.cfg, corpus/mix/mentions-train]
+    outputs: [training/base-mentions/model-best]
+
+  - name: base-verdicts
+    help: Train the document level of `base` on cached features, calibrate, and replace the bundled weights
+    script:
+      - python -m spacy train configs/verdicts.cfg --output training/base --gpu-id ${vars.gpu}
+      - >-
+        python -m spacy_factuality.training.bundle training/base/model-best corpus/mix
+        spacy_factuality/trained/base --cache training/cache
+    deps: [configs/verdicts.cfg, training/base-mentions/model-best, corpus/mix/verdicts-train]
+    outputs: [training/base/model-best]
+
+  - name: small-mentions
+    help: Have `base` label the unlabelled training text, and train the encoder and the tagger of `small`
+    script:
+      - python -m spacy_factuality.training.teach base corpus/public corpus/mix/mentions-train corpus/mix/taught-train
+      - python -m spacy train configs/small-mentions.cfg --output training/small-mentions --gpu-id ${vars.gpu}
+    deps: [configs/small-mentions.cfg, spacy_factuality/trained/base/weights.safetensors, corpus/mix/mentions-train]
+    outputs: [training/small-mentions/model-best]
+
+  - name: small-verdicts
+    help: Train the document level of `small`, calibrate, and replace the bundled weights
+    script:
+      - >-
+        python -m spacy train configs/verdicts.cfg --output training/small --gpu-id ${vars.gpu}
+        --paths.source training/small-mentions/model-best --vars.width 128 --vars.hidden_width 32
+        --components.doc_factuality.max_sentences 8
+      - python -m spacy_factuality.training.bundle training/small/model-best corpus/mix spacy_factuality/trained/small
+    deps: [configs/verdicts.cfg, training/small-mentions/model-best, corpus/mix/verdicts-train]
+    outputs: [training/small/model-best]
