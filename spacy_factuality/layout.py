@@ -15,6 +15,8 @@ from spacy.tokens import Doc
 
 #: Key in `doc.user_data` of character bounds that replace our own splitting, for corpora that come split.
 GIVEN_SENTENCES = "spacy_factuality.sentences"
+#: The span group in which `factuality` hands its `targets` to the pipeline that it holds.
+GIVEN_TARGETS = "factuality_targets"
 MAX_SENTENCE_TOKENS = 150
 
 _FULL_STOP = re.compile(r"""[.!?…]+["'”’»)\]]*(?=\s+(\S))|[。！？]+[”’」』）]*""")

@@ -7,6 +7,7 @@ from typer.core import TyperGroup
 
 from ..console import plain_errors
 from .convert import convert
+from .evaluate import evaluate
 
 
 class _Commands(TyperGroup):
@@ -24,6 +25,7 @@ def _about() -> None:
 
 
 app.command()(convert)
+app.command()(evaluate)
 
 
 def main() -> None:

@@ -14,6 +14,7 @@ from spacy.training import Example
 from spacy.util import load_model_from_config
 from thinc.api import Config
 
+from ..layout import GIVEN_TARGETS
 from ..models.wrapping import deferred
 from ..nn.transformer import RUNTIMES
 from ..stored import get_results
@@ -27,7 +28,6 @@ PIPELINE_VERSION = 1
 MAX_CHARACTERS = 1_000_000
 #: Sentences are sorted by length across about this many tokens, which also bounds the memory of a stream.
 _BATCH_TOKENS = 12_000
-_TARGETS = "factuality_targets"
 
 
 @Language.factory(
@@ -44,7 +44,16 @@ def make_factuality(
 
 class Factuality(Pipe):
     def __init__(
-        self, nlp: Language, name: str, *, model: str, targets: str | None, attr: str, cues: bool, runtime: str
+        self,
+        nlp: Language,
+        name: str,
+        *,
+        model: str,
+        targets: str | None,
+        attr: str,
+        cues: bool,
+        runtime: str,
+        inner: Language | None = None,
     ) -> None:
         if runtime not in RUNTIMES:
             raise ValueError(f"Unknown runtime {runtime!r}. Use one of {', '.join(RUNTIMES)}.")
@@ -52,7 +61,7 @@ class Factuality(Pipe):
         self.nlp, self.name, self.model_name = nlp, name, model
         self.targets, self.attr, self.cues, self.runtime = targets, attr, cues, runtime
         # Loaded at first use: `spacy.load` runs this factory too, and then brings its own weights.
-        self._inner: Language | None = None
+        self._inner: Language | None = None if inner is None else self._adopt(inner)
 
     @property
     def inner(self) -> Language:
@@ -121,7 +130,7 @@ class Factuality(Pipe):
                 '"base", "small" or a pipeline that was trained with them.'
             )
         for component in own:
-            component.attr, component.targets = self.attr, _TARGETS if self.targets else None
+            component.attr, component.targets = self.attr, GIVEN_TARGETS if self.targets else None
             if isinstance(component, TokenFactuality):
                 component.cues, component.lists_spans = self.cues, False
         for _, component in inner.pipeline:
@@ -139,7 +148,7 @@ class Factuality(Pipe):
         copies = [bare_copy(doc, self.inner.vocab) for doc in docs]
         if self.targets:
             for doc, copy in zip(docs, copies, strict=True):
-                copy.spans[_TARGETS] = [copy[start:end] for start, end in target_bounds(doc, self.targets).tolist()]
+                copy.spans[GIVEN_TARGETS] = [copy[start:end] for start, end in target_bounds(doc, self.targets).tolist()]
         for doc, copy in zip(docs, self.inner.pipe(copies, batch_size=len(docs)), strict=True):
             annotate(doc, self.attr, get_results(copy, self.attr))
 

@@ -18,11 +18,13 @@ from ..pipeline.tagger_gold import bounds_of
 GOLD_TARGETS = "gold_targets"
 
 
-def read_gold(path: Path, nlp: Language, attr: str = "factuality") -> Iterator[Doc]:
+def read_gold(
+    path: Path, nlp: Language, attr: str = "factuality", *, format: str | None = None, lang: str | None = None
+) -> Iterator[Doc]:
     """Gold Docs from a DocBin, or from a file in any format that `convert` reads."""
     if path.suffix == ".spacy":
         return DocBin().from_disk(path).get_docs(nlp.vocab)
-    return (record_to_doc(record, attr=attr) for record in read_records(path))
+    return (record_to_doc(record, attr=attr) for record in read_records(path, format, lang))
 
 
 def make_example(gold: Doc, *, attr: str = "factuality", given_sentences: bool = False) -> Example:

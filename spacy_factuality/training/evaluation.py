@@ -1,0 +1,107 @@
+"""Score a pipeline on gold data: labels with the gold mentions given, and all else with the mentions that it finds."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Example
+
+from ..corpora.gold import get_gold
+from ..corpora.records import Record
+from ..pipeline.bundled import load_model
+from ..pipeline.doc_factuality import DocFactuality
+from ..pipeline.factuality import Factuality
+from ..pipeline.mention_scorer import score_mentions
+from ..pipeline.token_factuality import TokenFactuality
+from ..pipeline.verdict_scorer import score_verdicts
+from .reader import GOLD_TARGETS, make_example
+
+Figures = dict[str, Any]
+
+
+def load_pipeline(model: str) -> Language:
+    """A bundled or trained pipeline. Of a saved pipeline with a `factuality` component, the one inside that."""
+    nlp = load_model(model)
+    return next((pipe.inner for _, pipe in nlp.pipeline if isinstance(pipe, Factuality)), nlp)
+
+
+def annotate_gold(
+    nlp: Language, golds: Iterable[Doc], *, given: bool, verdicts: bool = False, attr: str = "factuality"
+) -> list[Example]:
+    """Run a pipeline on the texts of gold Docs as `factuality` does, with their mentions given or left to be found.
+
+    The pipeline's components keep that component's settings afterwards, so load it anew to train it further.
+    """
+    split = nlp.config["corpora"].get("dev", {}).get("given_sentences", False)
+    examples = [make_example(gold, attr=attr, given_sentences=split) for gold in golds]
+    settings: dict[str, Any] = {"targets": GOLD_TARGETS if given else None, "attr": attr, "cues": True}
+    component = Factuality(nlp, "factuality", model=nlp.meta["name"], runtime="onnx", inner=nlp, **settings)
+    with nlp.select_pipes(disable=[] if verdicts else _names(nlp, DocFactuality)):
+        for _ in component.pipe(example.predicted for example in examples):
+            pass
+    return examples
+
+
+def evaluate(nlp: Language, golds: Sequence[Doc], *, ask: bool = True, attr: str = "factuality") -> Figures:
+    """The scorers' figures, without those that the gold or the pipeline gives no ground for.
+
+    A pipeline that was trained with `targets` is never made to find mentions: its verdicts rest on the gold ones.
+    """
+    records = [get_gold(gold, attr) for gold in golds]
+    taggers, judges = _names(nlp, TokenFactuality), _names(nlp, DocFactuality)
+    finds = not any(nlp.get_pipe_config(name)["targets"] for name in taggers + judges)
+    labels = bool(taggers) and any(map(_has_labels, records))
+    detection = bool(taggers) and finds and _has_events_to_find(records)
+    verdicts = bool(judges) and any(_has_verdicts(record, ask) for record in records)
+    if not (labels or detection or verdicts):
+        raise ValueError(
+            f"There is nothing to score with the components {', '.join(nlp.pipe_names) or '(none)'}. token_factuality "
+            "needs gold with mentions, and doc_factuality gold with verdicts or linked mentions."
+        )
+
+    figures: Figures = {}
+    if labels or not finds:
+        examples = annotate_gold(nlp, golds, given=True, verdicts=verdicts and not finds, attr=attr)
+        figures |= {key: value for key, value in score_mentions(examples, attr=attr).items() if "_found_" not in key}
+    if detection or (verdicts and finds):
+        examples = annotate_gold(nlp, golds, given=False, verdicts=verdicts, attr=attr)
+    if detection:
+        figures |= {key: value for key, value in score_mentions(examples, attr=attr).items() if "_found_" in key}
+    if verdicts:
+        figures |= _verdict_figures(nlp.get_pipe(judges[-1]), examples, ask)
+    return _measured(figures)
+
+
+def _verdict_figures(judge: Any, examples: list[Example], ask: bool) -> Figures:
+    if ask or not judge.link:
+        return judge.score(examples)
+    # The scorer takes a missing `ask` to mean that there is no linker to score.
+    figures = score_verdicts(examples, attr=judge.attr, ask=lambda doc, event: None)
+    return {key: value for key, value in figures.items() if not key.startswith("ask_")}
+
+
+def _measured(figures: Figures) -> Figures:
+    empty = [level for level in ("mention", "verdict", "ask") if figures.get(f"{level}_accuracy") is None]
+    tables = {f"{level}_{table}" for level in empty for table in ("per_type", "confusion")}
+    # Pearson's r is NaN, which JSON lacks, where all gold values are the same.
+    return {key: value for key, value in figures.items() if value is not None and value == value and key not in tables}
+
+
+def _names(nlp: Language, kind: type) -> list[str]:
+    return [name for name, pipe in nlp.pipeline if isinstance(pipe, kind)]
+
+
+def _has_labels(record: Record) -> bool:
+    return any(span.get("label") or span.get("cues") or "value" in span for span in record.get("spans", []))
+
+
+def _has_events_to_find(records: list[Record]) -> bool:
+    """Where any unmarked word may be an event, no found mention can be wrong."""
+    marked = [record for record in records if record.get("unlabelled") is not True]
+    return any(not span.get("entity") for record in marked for span in record.get("spans", []))
+
+
+def _has_verdicts(record: Record, ask: bool) -> bool:
+    scored = (event for event in record.get("events", []) if event.get("main") or (ask and "description" in event))
+    return bool(record.get("linked")) or any(event.get("verdict") or (ask and event.get("absent")) for event in scored)
