@@ -2,6 +2,8 @@ from pathlib import Path
 
 from setuptools import find_packages, setup
 
+BASELINES = "spacy_factuality.models.baselines"
+
 setup(
     name="spacy-factuality",
     version="0.1.0",
@@ -40,6 +42,7 @@ setup(
             "factuality = spacy_factuality.pipeline.factuality:make_factuality",
             "token_factuality = spacy_factuality.pipeline.token_factuality:make_token_factuality",
             "doc_factuality = spacy_factuality.pipeline.doc_factuality:make_doc_factuality",
+            "maxent_vote = spacy_factuality.pipeline.maxent_vote:make_maxent_vote",
         ],
         "spacy_readers": ["spacy-factuality.Corpus.v1 = spacy_factuality.training.reader:make_reader"],
         "spacy_callbacks": ["spacy-factuality.cache_features.v1 = spacy_factuality.training.cache:make_cache_callback"],
@@ -51,8 +54,18 @@ setup(
             "spacy-factuality.SentenceEncoder.v1 = spacy_factuality.models.sentence_encoder:build_sentence_encoder",
             "spacy-factuality.MentionTagger.v1 = spacy_factuality.models.tagger:build_mention_tagger",
             "spacy-factuality.WordRNN.v1 = spacy_factuality.models.word_rnn:build_word_rnn",
+            "spacy-factuality.CharacterWindows.v1 = spacy_factuality.models.character_windows:build_character_windows",
             "spacy-factuality.EventJudge.v1 = spacy_factuality.models.document:build_event_judge",
             "spacy-factuality.ULGN.v1 = spacy_factuality.models.document:build_ulgn",
+            f"spacy-factuality.GCN.v1 = {BASELINES}.aggregators:build_gcn",
+            f"spacy-factuality.GAT.v1 = {BASELINES}.aggregators:build_gat",
+            f"spacy-factuality.SampledMaxPool.v1 = {BASELINES}.aggregators:build_sampled_max_pool",
+            f"spacy-factuality.MaxPool.v1 = {BASELINES}.aggregators:build_max_pool",
+            f"spacy-factuality.AttentionPool.v1 = {BASELINES}.aggregators:build_attention_pool",
+            f"spacy-factuality.AttentiveLSTM.v1 = {BASELINES}.attentive_lstm:build_attentive_lstm",
+            f"spacy-factuality.Adversarial.v1 = {BASELINES}.adversarial:build_adversarial",
+            f"spacy-factuality.DocumentEncoder.v1 = {BASELINES}.document_encoder:build_document_encoder",
+            f"spacy-factuality.MaxEnt.v1 = {BASELINES}.maxent:build_maxent",
         ],
     },
 )

@@ -41,9 +41,11 @@ class MentionTagger(nn.Module):
 
     temperature: Tensor
 
-    def __init__(self, *, width: int, hidden_width: int, dropout: float) -> None:
+    def __init__(self, *, width: int, hidden_width: int | None, dropout: float) -> None:
         super().__init__()
-        self.hidden = nn.Sequential(nn.Dropout(dropout), nn.Linear(width, hidden_width), nn.GELU())
+        layers = [nn.Linear(width, hidden_width), nn.GELU()] if hidden_width else []
+        self.hidden = nn.Sequential(nn.Dropout(dropout), *layers)
+        hidden_width = hidden_width or width
         self.boundaries = nn.Linear(hidden_width, 3)
         self.labels = nn.Linear(hidden_width, len(VERDICT_LABELS) + 1)
         self.cue_query = nn.Linear(hidden_width, _CUE_WIDTH)
