@@ -17,21 +17,23 @@ _PAST_COUNTERFACTUAL = re.compile(
 )
 
 
-def split_fact(train: Path, test: Path, treebanks: Iterable[Path]) -> dict[str, list[Record]]:
+def split_fact(train: Path, test: Path, treebanks: Iterable[Path] | None) -> dict[str, list[Record]]:
     """The three splits. Train and dev lose the sentences that the test set repeats.
 
-    They mark verbs only, so there a word that may be a noun is unlabelled.
+    They mark verbs only, so there a word that may be a noun is unlabelled. With no treebanks, their gold stays
+    as it was published.
     """
     splits: dict[str, list[Record]] = {"train": [], "dev": [], "test": list(read_fact(test))}
     tested = {_letters(r, s) for r in splits["test"] for s in r["sentences"]}
     tested = {letters for letters in tested if len(letters) >= _SHORTEST_SHARED}
-    never_nouns = _never_nouns(treebanks)
+    never_nouns = _never_nouns(treebanks or [])
     for record in read_fact(train):
         shared = [sentence for sentence in record["sentences"] if _letters(record, sentence) in tested]
         record = delete(record, {place for s in shared for place in range(s["start"], s["end"] + 1)})
-        record["unlabelled"] = _possible_nouns(record, never_nouns)
-        if record["id"] not in DEV_TEXTS:
-            _widen_counterfactuals(record)
+        if treebanks is not None:
+            record["unlabelled"] = _possible_nouns(record, never_nouns)
+            if record["id"] not in DEV_TEXTS:
+                _widen_counterfactuals(record)
         splits["dev" if record["id"] in DEV_TEXTS else "train"].append(record)
     return splits
 

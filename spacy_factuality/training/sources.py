@@ -45,12 +45,12 @@ def checksum(path: Path, covers: str) -> str:
     return hashlib.md5(content, usedforsecurity=False).hexdigest()
 
 
-def verify(folder: Path, assets: Path) -> None:
-    """Raise a ValueError that names every file that is missing or wrong."""
+def verify(folder: Path, assets: Path, prefix: str = "") -> None:
+    """Raise a ValueError that names every file that is missing or wrong, of those that start with `prefix`."""
     faults = []
     for source in read_sources(assets):
         path = source.path(folder)
-        if not source.matches(path):
+        if source.file.startswith(prefix) and not source.matches(path):
             faults.append(f"{source.file} {'has the wrong checksum' if path.exists() else 'is missing'}")
     if faults:
         raise ValueError(
