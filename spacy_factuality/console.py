@@ -6,6 +6,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+#: The exit status of a command that did its work, but for some bad records.
+SOME_BAD = 3
+
 
 @contextmanager
 def plain_errors() -> Iterator[None]:

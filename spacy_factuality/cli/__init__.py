@@ -6,8 +6,10 @@ import typer
 from typer.core import TyperGroup
 
 from ..console import plain_errors
+from .annotate import annotate
 from .convert import convert
 from .evaluate import evaluate
+from .summarize import summarize
 
 
 class _Commands(TyperGroup):
@@ -24,6 +26,8 @@ def _about() -> None:
     """Does a text present an event as having happened?"""
 
 
+app.command()(annotate)
+app.command()(summarize)
 app.command()(convert)
 app.command()(evaluate)
 

@@ -1,0 +1,111 @@
+"""The file that a run adds a line to for each finished article, and that `--resume` continues from.
+
+JSON Lines output is its own journal. Any other format is written at the end, from the journal OUTPUT.partial.
+"""
+
+import hashlib
+import json
+import sys
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from ..console import replacing
+from ..files.articles import Article
+from ..reports import RECORD_VERSION
+from .job import Job, Result
+from .writers import json_line, write_file
+
+_LINE_START = b'{"version": '
+_START_AGAIN = "To start again, use --overwrite without --resume."
+
+
+def journal_path(output: Path, format: str) -> Path:
+    return output if format == "jsonl" else output.with_name(f"{output.name}.partial")
+
+
+class Journal:
+    def __init__(self, output: Path, job: Job) -> None:
+        self.output, self.job, self.path = output, job, journal_path(output, job.format)
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        self._file = self.path.open("a+b")
+        #: How many articles an earlier run finished.
+        self.resumed = 0
+        if sys.platform != "win32":
+            import fcntl
+
+            try:
+                fcntl.lockf(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except (BlockingIOError, PermissionError):
+                self.close()
+                raise ValueError(f"Another run is writing {output}. Wait for it to end, or stop it.") from None
+
+    def clear(self) -> None:
+        self._file.truncate(0)
+
+    def remaining(self, articles: Iterable[Article]) -> Iterator[Article]:
+        """The articles that have no line yet. The file stays as it is until each of its lines is accounted for."""
+        done: Counter[bytes] = Counter()
+        whole_bytes = 0
+        self._file.seek(0)
+        for number, line in enumerate(self._file, 1):
+            if not line.endswith(b"\n") and _LINE_START.startswith(line[: len(_LINE_START)]):
+                break  # The interruption cut this line short.
+            done[self._check(line, number)] += 1
+            whole_bytes += len(line)
+        self.resumed = missing = done.total()
+        articles, held = iter(articles), []
+        while missing and (article := next(articles, None)):
+            key = _key(article.id, article.text, article.fields)
+            if done[key]:
+                done[key], missing = done[key] - 1, missing - 1
+            else:
+                held.append(article)
+        if missing:
+            raise ValueError(
+                f"Cannot resume: {missing:,} of the {self.resumed:,} articles in {self.path} are not in the input with "
+                f"the same id, text and kept fields. {_START_AGAIN}"
+            )
+        self._file.truncate(whole_bytes)
+        return chain(held, articles)
+
+    def add(self, result: Result) -> None:
+        is_output = self.path == self.output
+        line = result.part if is_output else json_line(result.record | {self.job.format: result.part})
+        self._file.write(line.encode())
+        self._file.flush()
+
+    def finish(self) -> None:
+        if self.path != self.output:
+            self._file.seek(0)
+            with replacing(self.output) as draft:
+                write_file(draft, (json.loads(line)[self.job.format] for line in self._file), self.job)
+            self.close()
+            self.path.unlink()
+
+    def close(self) -> None:
+        self._file.close()
+
+    def _check(self, line: bytes, number: int) -> bytes:
+        try:
+            record = json.loads(line)
+            claims = tuple(answer["claim"] for answer in record["asked"])
+            before = {"version": record["version"], "ask": claims, **record["options"]}
+            before["format"] = next((name for name in ("csv", "html", "spacy") if name in record), "jsonl")
+            key = _key(record["id"], record["text"], record["fields"])
+        except (ValueError, KeyError, TypeError):
+            raise ValueError(f"Cannot resume: {self.path}, line {number} is not a result. {_START_AGAIN}") from None
+        now = {"version": RECORD_VERSION, "ask": self.job.claims, **self.job.options, "format": self.job.format}
+        for name, value in now.items():
+            if before.get(name) != value:
+                raise ValueError(
+                    f"Cannot resume: {self.path} was made with {name} {before.get(name)!r}, not {value!r}. "
+                    f"Give the same options. {_START_AGAIN}"
+                )
+        return key
+
+
+def _key(id: str, text: str, fields: dict[str, Any]) -> bytes:
+    return hashlib.blake2b(json.dumps([id, text, fields]).encode(), digest_size=16).digest()

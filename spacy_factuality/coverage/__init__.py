@@ -1,0 +1,1 @@
+"""What `summarize` works out: how a claim fares across many articles."""

@@ -1,0 +1,1 @@
+"""Users' files: reading articles from them, and writing tables without harm."""
