@@ -9,6 +9,12 @@ vars:
   config: configs/cnn.cfg  # or configs/transformer.cfg, or configs/finetune.cfg
   gpu: -1  # the number of a GPU, or -1 for the CPU
   corpora: assets/corpora  # the public corpora: downloaded here unless they are there already
+  dlef: assets/corpora/dlef/english.xml  # your copy of DLEF: see docs/papers.md
+  dlef_setting: english  # or chinese, or frozen: a file in configs/papers/settings
+  dlef_systems: ulgn  # files in configs/papers/systems, with commas between them
+  ablations: ulgn,no-attention,gcn,max-pool,document,gat,layers-1,layers-3,maxent-vote,bilstm-att,att-adv
+  overrides: --system.seed 0  # for the configs of `dlef` and `ablations`
+  results: training  # where those two write
 
 directories: [corpus, training]
 
@@ -16,6 +22,7 @@ workflows:
   train: [convert, fit, evaluate]
   base: [corpora, mix, base-mentions, base-verdicts]
   small: [corpora, mix, small-mentions, small-verdicts]
+  ablations: [corpora, compare-fnc1]
 
 commands:
   - name: convert
@@ -97,3 +104,21 @@ commands:
       - python -m spacy_factuality.training.bundle training/small/model-best corpus/mix spacy_factuality/trained/small
     deps: [configs/verdicts.cfg, training/small-mentions/model-best, corpus/mix/verdicts-train]
     outputs: [training/small/model-best]
+
+  - name: dlef
+    help: Run the ULGN paper's ten-fold protocol on your copy of DLEF. Run it again to resume
+    script:
+      - >-
+        python -m spacy_factuality.training.comparison folds "${vars.dlef}" "${vars.results}/dlef-${vars.dlef_setting}"
+        --setting ${vars.dlef_setting} --systems ${vars.dlef_systems} --gpu-id ${vars.gpu} ${vars.overrides}
+    no_skip: true
+
+  - name: compare-fnc1
+    help: Compare the ULGN paper's systems on FNC-1, with three seeds. Run it again to resume
+    script:
+      - >-
+        python -m spacy_factuality.training.comparison seeds corpus/public/fnc1-train.jsonl
+        corpus/public/fnc1-dev.jsonl corpus/public/fnc1-test.jsonl "${vars.results}/ablations"
+        --setting frozen --sentences 16 --systems ${vars.ablations} --gpu-id ${vars.gpu} ${vars.overrides}
+    deps: [corpus/public/fnc1-train.jsonl, corpus/public/fnc1-dev.jsonl, corpus/public/fnc1-test.jsonl]
+    no_skip: true

@@ -64,7 +64,7 @@ def build_sentence_encoder(
     return Model(
         "sentence_encoder",
         _forward,
-        init=_init,
+        init=load_pretrained,
         layers=[layer],
         refs={"torch": layer},
         dims={"nO": width},
@@ -72,7 +72,7 @@ def build_sentence_encoder(
     )
 
 
-def _init(model: Model, X: Any = None, Y: Any = None) -> None:
+def load_pretrained(model: Model, X: Any = None, Y: Any = None) -> None:
     from transformers import AutoModel, AutoTokenizer
 
     name, revision = model.attrs["pretrained"], model.attrs["revision"]

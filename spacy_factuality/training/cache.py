@@ -48,7 +48,7 @@ class FeatureCache:
 def use_cache(nlp: Language, folder: Path) -> Language:
     for _, component in nlp.pipeline:
         model: Any = getattr(component, "model", None)
-        if getattr(model, "name", None) == "sentence_encoder":
+        if getattr(model, "name", None) in ("sentence_encoder", "document_encoder"):
             encoder = deferred(model).module
             encoder.cache = FeatureCache(Path(folder), encoder)
     return nlp
