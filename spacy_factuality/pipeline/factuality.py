@@ -148,7 +148,9 @@ class Factuality(Pipe):
         copies = [bare_copy(doc, self.inner.vocab) for doc in docs]
         if self.targets:
             for doc, copy in zip(docs, copies, strict=True):
-                copy.spans[GIVEN_TARGETS] = [copy[start:end] for start, end in target_bounds(doc, self.targets).tolist()]
+                copy.spans[GIVEN_TARGETS] = [
+                    copy[start:end] for start, end in target_bounds(doc, self.targets).tolist()
+                ]
         for doc, copy in zip(docs, self.inner.pipe(copies, batch_size=len(docs)), strict=True):
             annotate(doc, self.attr, get_results(copy, self.attr))
 
