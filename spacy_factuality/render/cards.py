@@ -5,7 +5,7 @@ from itertools import pairwise
 from spacy.tokens import Span
 
 from ..verdict import Evidence, Verdict
-from .content import MEANINGS, NOT_COVERED, Entry, one_line
+from .content import MEANINGS, Entry, one_line
 from .elements import element, escaped, tag, tone
 
 #: The height of each label's line in the chart of mentions, in pixels.
@@ -15,9 +15,10 @@ _LANES = {"F": 8, "U": 24, "CF": 40}
 def card(entry: Entry, text_length: int, *, unfolded: bool) -> str:
     verdict = entry.verdict
     kind = element("span", entry.kind, "fx-kind") if entry.kind != "Event" else ""
-    name = kind + element("span", escaped(one_line(entry.description)), "fx-name", dir="auto")
+    clause = " " + element("q", escaped(entry.clause)) if entry.clause else ""
+    name = kind + element("span", element("b", escaped(entry.name)) + clause, "fx-name", dir="auto")
     if verdict is None:
-        answer = element("span", NOT_COVERED, "fx-verdict")
+        answer = element("span", entry.meaning, "fx-verdict")
         return element("div", element("div", name + answer, "fx-head"), "fx-event fx-plain")
     body = _scores(verdict)
     if mentions := verdict.mentions:
@@ -25,14 +26,14 @@ def card(entry: Entry, text_length: int, *, unfolded: bool) -> str:
         body += "<h3>Mentions through the text</h3>" + _chart(mentions, text_length) + element("ol", words, "fx-trail")
     if evidence := verdict.evidence:
         body += "<h3>Evidence</h3>" + element("ol", "".join(map(_quote, evidence)), "fx-evidence")
-    content = element("summary", name + _verdict(verdict), "fx-head") + element("div", body, "fx-body")
+    content = element("summary", name + _verdict(verdict, entry.meaning), "fx-head") + element("div", body, "fx-body")
     return element("details", content, f"fx-event {tone(verdict)}", **({"open": ""} if unfolded else {}))
 
 
-def _verdict(verdict: Verdict) -> str:
+def _verdict(verdict: Verdict, meaning: str) -> str:
     parts = [
         element("span", verdict.label, "fx-tag"),
-        element("b", MEANINGS[verdict]),
+        element("b", meaning),
         element("span", f"{verdict.score:.0%}", "fx-score", title="The model's score for this verdict"),
     ]
     if verdict.disputed:

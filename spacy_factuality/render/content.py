@@ -11,7 +11,7 @@ from ..verdict import Verdict
 
 Asked = Mapping[str, Verdict | None]
 
-#: A label is what the text conveys, so none of these says that anything happened.
+#: A label is what the text conveys, so none of these says that anything is true.
 MEANINGS = {
     "F": "presented as real",
     "CF": "presented as not real",
@@ -22,7 +22,6 @@ MEANINGS = {
     "PS-": "leans no",
     "Uu": "left open",
 }
-NOT_COVERED = "the text is not about this"
 
 # Control codes but tab and line feed, overrides of the writing direction, and lone surrogates.
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -30,11 +29,22 @@ _LINE_BREAK = re.compile(r"\r\n?|[\x0b\x0c\x85]")
 
 
 class Entry(NamedTuple):
-    """An event to show. `kind` is "Asked", "Main event" or "Event"."""
+    """An event to show. `kind` is "Asked", "Main event" or "Event".
+
+    The text's own event is named by its mention, with the clause only quoted: under the name "the dam did not burst",
+    CT- would read as a denial of the denial.
+    """
 
     kind: str
-    description: str
+    name: str
     verdict: Verdict | None
+    clause: str = ""
+
+    @property
+    def meaning(self) -> str:
+        if self.verdict is None:
+            return "the text is not about this"
+        return "reported not to have happened" if self.verdict == "CT-" and self.clause else MEANINGS[self.verdict]
 
 
 def entries(doc: Doc, attr: str, asked: Asked | None, max_events: int | None) -> tuple[list[Entry], str]:
@@ -47,14 +57,19 @@ def entries(doc: Doc, attr: str, asked: Asked | None, max_events: int | None) ->
             f'The Doc has no results under {attr!r}. Make it with a pipeline that has nlp.add_pipe("factuality"), '
             "or pass that component's attr."
         )
-    shown = [Entry("Asked", description, verdict) for description, verdict in (asked or {}).items()]
+    shown = [Entry("Asked", one_line(description), verdict) for description, verdict in (asked or {}).items()]
     events = results.get("events", [])
     for number, event in enumerate(events[:max_events]):
-        verdict = Verdict(doc, event)
-        shown.append(Entry("Event" if number else "Main event", verdict.description.text, verdict))
+        shown.append(_own_entry("Event" if number else "Main event", Verdict(doc, event)))
     if hidden := len(events) - len(events[:max_events]):
         return shown, f"{hidden:,} more {'event is' if hidden == 1 else 'events are'} not shown."
     return shown, "No event was found." if "events" in results and not events else ""
+
+
+def _own_entry(kind: str, verdict: Verdict) -> Entry:
+    clause = verdict.description
+    name = next((span for span in verdict.mentions if clause.start <= span.start < clause.end), clause)
+    return Entry(kind, one_line(name.text), verdict, one_line(clause.text))
 
 
 def printable(text: str) -> str:

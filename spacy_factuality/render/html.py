@@ -81,5 +81,5 @@ def _hint(mention: Mention, text: str) -> str:
 
 def _legend() -> str:
     keys = [element("span", f"{tag(label)} {MEANINGS[label]}") for label in MENTION_LABELS]
-    cue = element("span", element("span", "cue", "fx-cue") + " a word behind a label")
+    cue = element("span", element("span", "cue", "fx-cue") + " behind a label")
     return element("div", "".join(keys) + cue, "fx-legend")

@@ -7,7 +7,7 @@ from rich.text import Text
 from spacy.tokens import Doc
 
 from ..labels import FACT_OF, MENTION_LABELS
-from .content import MEANINGS, NOT_COVERED, Asked, Entry, entries, one_line, printable
+from .content import MEANINGS, Asked, Entry, entries, one_line, printable
 from .marking import stretches
 
 _COLOURS = {"F": "green", "CF": "red", "U": "yellow"}
@@ -58,7 +58,7 @@ def _marked(doc: Doc, attr: str) -> Text:
 
 
 def _headline(entry: Entry) -> Text:
-    return Text.assemble((f"{entry.kind}: ", "dim"), (one_line(entry.description), "bold"))
+    return Text.assemble((f"{entry.kind}: ", "dim"), (entry.name, "bold"), f' in "{entry.clause}"' * bool(entry.clause))
 
 
 def _details(entry: Entry) -> Table:
@@ -67,9 +67,9 @@ def _details(entry: Entry) -> Table:
     table.add_column(overflow="fold")
     verdict = entry.verdict
     if verdict is None:
-        table.add_row("verdict", NOT_COVERED)
+        table.add_row("verdict", entry.meaning)
         return table
-    meaning = (f"{verdict.label} {MEANINGS[verdict]}", f"bold {_colour(verdict)}")
+    meaning = (f"{verdict.label} {entry.meaning}", f"bold {_colour(verdict)}")
     table.add_row("verdict", Text.assemble(meaning, f" ({verdict.score:.0%})", ", disputed" * verdict.disputed))
     if len(mentions := verdict.mentions) > 1:
         steps = (

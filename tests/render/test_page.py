@@ -32,7 +32,8 @@ def test_page_shows_the_models_verdict_with_its_mentions_and_evidence(nlp):
     doc = nlp(TEXT)
     verdict = doc._.factuality
     main = spacy_factuality.render(doc).split("<details")[1]
-    assert "CT-</span> <b>reported as false</b>" in main
+    assert "CT-</span> <b>reported not to have happened</b>" in main
+    assert re.search(f"<b>collapsed?</b> <q>{verdict.description.text}</q>", main)
     assert f">{verdict.score:.0%}<" in main
     assert verdict.evidence[0].sentence.text in main
     assert 'aria-label="U, then CF"' in main
@@ -62,7 +63,14 @@ def test_notebook_gets_a_fragment_whose_styles_reach_nothing_else(overlapping):
 def test_asked_events_come_first_and_hidden_ones_are_counted(overlapping):
     asked = {"the pain eased": overlapping._.factuality, "the ferry sank": None}
     page = spacy_factuality.render(overlapping, asked=asked, max_events=1)
-    order = ["the pain eased", "the ferry sank", "the text is not about this", "Main event", "3 more events"]
+    order = [
+        "the pain eased",
+        "<b>reported as false",
+        "the ferry sank",
+        "the text is not about this",
+        "Main event",
+        "3 more events",
+    ]
     assert sorted(order, key=page.index) == order
     assert page.count("<details") == 2
 

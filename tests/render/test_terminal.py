@@ -7,7 +7,7 @@ from spacy_factuality.render import terminal
 
 
 def shown(doc, *, colour=False, **settings):
-    console = Console(file=io.StringIO(), width=200, force_terminal=colour, color_system="standard" if colour else None)
+    console = Console(file=io.StringIO(), width=300, force_terminal=colour, color_system="standard" if colour else None)
     terminal.show(console, doc, **settings)
     return console.file.getvalue()
 
@@ -17,7 +17,7 @@ def test_labels_cues_and_verdicts_are_readable_without_colour(nlp):
     output = shown(doc, title="dam.txt", asked={"the ferry sank": None}, max_events=1)
     assert "dam.txt" in output and "did not collapse[CF: not]." in output
     assert re.search(r"Asked: the ferry sank\s+verdict\s+the text is not about this\s+Main event: ", output)
-    assert "CT- reported as false" in output and "collapsed[U] > collapse[CF]" in output
+    assert "CT- reported not to have happened" in output and "collapsed[U] > collapse[CF]" in output
     assert re.search(rf"evidence\s+{doc._.factuality.evidence[0].sentence.text}", output)
 
 
@@ -34,5 +34,5 @@ def test_users_text_is_neither_markup_nor_control_codes(labelled):
     assert "\x1b[1;3;4;31m" in output
     plain = re.sub(r"\x1b\[[\d;]*m", "", output)
     assert plain.replace("\n", "").isprintable()
-    # The title, the text, its cue, and the description and evidence of two events.
-    assert plain.count("[/bold] [red]:smile: \ufffd[2J") == 7
+    # The title, the text, its cue, and the name and evidence of two events, and the clause of one.
+    assert plain.count("[/bold] [red]:smile: \ufffd[2J") == 8
