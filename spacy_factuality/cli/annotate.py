@@ -21,19 +21,23 @@ _SHOWN_EVENTS = 5
 def annotate(
     inputs: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="INPUT...", help="Text files, folders of them, .jsonl, .csv or .spacy; - is stdin."),
+        typer.Argument(metavar="INPUT", help="Text files, folders of them, .jsonl, .csv or .spacy; - is stdin."),
     ] = None,
     output: Annotated[Path | None, typer.Option("--output", "-o", help="The file to write. Default: print.")] = None,
     format: Annotated[
         Literal["jsonl", "csv", "html", "spacy"] | None,
         typer.Option(help="Default: the output's suffix; with no output, a view for reading."),
     ] = None,
-    ask: Annotated[list[str] | None, typer.Option(help='A claim to judge, as in "the dam burst". Repeatable.')] = None,
+    ask: Annotated[
+        list[str] | None, typer.Option(metavar="CLAIM", help='A claim to judge, as in "the dam burst". Repeatable.')
+    ] = None,
     ask_file: Annotated[Path | None, typer.Option(help="A text file of claims, one on each line.")] = None,
     max_events: Annotated[int | None, typer.Option(min=0, help="Events to list for each article, main first.")] = None,
     text_field: Annotated[str, typer.Option(help="The column or key that holds the text.")] = "text",
     id_field: Annotated[str | None, typer.Option(help="The one that names an article. Default: id, if any.")] = None,
-    keep: Annotated[list[str] | None, typer.Option(help="Columns to carry through, as in date,outlet.")] = None,
+    keep: Annotated[
+        list[str] | None, typer.Option(metavar="NAMES", help="Columns to carry through, as in date,outlet.")
+    ] = None,
     input_format: Annotated[
         Literal["text", "jsonl", "csv", "spacy"] | None,
         typer.Option(help="Default: the input's suffix; text for stdin."),

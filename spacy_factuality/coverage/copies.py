@@ -11,7 +11,7 @@ import numpy as np
 _RUN = 5
 #: Two texts are copies if they share this much of the shorter one's runs of words, and this much of the longer one's.
 #: The second bound keeps a long article apart from a short one that it quotes.
-_OF_SHORTER, _OF_LONGER = 0.7, 0.3
+_OF_SHORTER, _OF_LONGER = 0.6, 0.3
 #: Texts are compared only if some of their lowest hashes agree, which spares comparing every pair.
 _SKETCH, _AGREEING = 64, 4
 _WORD = re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+")
