@@ -1,12 +1,19 @@
+import copy
 import random
+import shutil
+from functools import cache
 from pathlib import Path
 
 import pytest
 import spacy
+from spacy.tokens import Doc
 from spacy.util import fix_random_seed
 
 from spacy_factuality.corpora.formats import read_records
 from spacy_factuality.corpora.gold import record_to_doc
+from spacy_factuality.models.wrapping import deferred
+from spacy_factuality.pipeline.bundled import BUNDLED, load_model
+from spacy_factuality.reports import to_record
 from spacy_factuality.training.reader import make_example
 
 TINY_GOLD = Path(__file__).parent / "fixtures" / "en-tiny.txt"
@@ -58,3 +65,61 @@ def tiny_bert(tmp_path_factory):
     BertModel(BertConfig(vocab_size=len(pieces), max_position_embeddings=132, **sizes)).save_pretrained(path)
     BertTokenizer(vocab={piece: number for number, piece in enumerate(pieces)}).save_pretrained(path)
     return str(path)
+
+
+@pytest.fixture(scope="session")
+def bert_model(tiny_bert, tiny_examples, tmp_path_factory):
+    """The folder of a pipeline built like `base`, on a copy of the tiny BERT that is gone once it is trained."""
+    folder = tmp_path_factory.mktemp("like-base")
+    encoder = {"name": str(shutil.copytree(tiny_bert, folder / "bert")), "width": 16, "rank": 4}
+    listener = {"@architectures": "spacy.Tok2VecListener.v1", "width": 16, "upstream": "tok2vec"}
+    fix_random_seed(0)
+    nlp = spacy.blank("en")
+    nlp.add_pipe("tok2vec", config={"model": {"@architectures": "spacy-factuality.SentenceEncoder.v1", **encoder}})
+    for name in ("token_factuality", "doc_factuality"):
+        nlp.add_pipe(name, config={"model": {"tok2vec": listener}})
+    examples = tiny_examples()
+    optimizer = nlp.initialize(lambda: examples)
+    optimizer.learn_rate = 0.01
+    for _ in range(25):
+        nlp.update(examples, sgd=optimizer, annotates=["tok2vec", "token_factuality"])
+    nlp.to_disk(folder / "model")
+    shutil.rmtree(folder / "bert")
+    return str(folder / "model")
+
+
+@pytest.fixture(scope="session")
+def assert_same():
+    """Asserts that two lists of Docs, or of their records, hold the same results, up to rounding."""
+
+    def flatten(value):
+        if isinstance(value, Doc):
+            return flatten([to_record(value), [(s.start, s.end, s.label_) for s in value.spans["factuality"]]])
+        if isinstance(value, dict):
+            return flatten(list(value.items()))
+        return [leaf for item in value for leaf in flatten(item)] if isinstance(value, list | tuple) else [value]
+
+    def check(docs, expected, tolerance=1e-3):
+        assert flatten(list(docs)) == pytest.approx(flatten(list(expected)), abs=tolerance)
+
+    return check
+
+
+@pytest.fixture(scope="session")
+def load_bundled():
+    """Like `load_model`, but the copies of a bundled model share one encoder, which is slow to load."""
+    load_once = cache(load_model)
+
+    def load(model):
+        if model not in BUNDLED:
+            return load_model(model)
+        encoder = deferred(load_once(model).get_pipe("tok2vec").model).module
+        return copy.deepcopy(load_once(model), {id(encoder): encoder})
+
+    return load
+
+
+@pytest.fixture
+def shared_encoders(load_bundled, monkeypatch):
+    """Makes `add_pipe("factuality")` quick for the bundled models."""
+    monkeypatch.setattr("spacy_factuality.pipeline.factuality.load_model", load_bundled)
