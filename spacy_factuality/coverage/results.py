@@ -40,7 +40,8 @@ class Report:
 
 
 def read_reports(path: Path) -> tuple[list[Report], list[Fault]]:
-    reports, faults = [], []
+    reports: list[Report] = []
+    faults: list[Fault] = []
     with located(name_of(path)):
         for row in read_objects(name_of(path), read_lines(path)):
             if isinstance(row, Fault):
@@ -101,5 +102,5 @@ def _answer(verdict: dict[str, Any] | None) -> Answer | None:
         return None
     if verdict["label"] not in VERDICT_LABELS:
         raise ValueError(f"{verdict['label']!r} is not a verdict. Change it to one of {', '.join(VERDICT_LABELS)}.")
-    best = next(iter(verdict["evidence"]), {"text": "", "weight": 0})
+    best: dict[str, Any] = next(iter(verdict["evidence"]), {"text": "", "weight": 0})
     return Answer(verdict["label"], float(verdict["score"]), " ".join(best["text"].split()), float(best["weight"]))

@@ -70,7 +70,7 @@ def make_article(place: str, values: dict[str, Any], fields: Fields, default_id:
     text, given_id = value(fields.text), value(fields.id or "id")
     if text is not None and not isinstance(text, str):
         raise ValueError(f"The field {fields.text!r} must be a string, not {str(text)[:40]}.")
-    if not (text or "").strip():
+    if text is None or not text.strip():
         raise ValueError("The text is empty.")
     article = Article(
         place, default_id if given_id in (None, "") else str(given_id), text, {key: value(key) for key in fields.keep}

@@ -67,5 +67,6 @@ def _articles(coverage: Coverage) -> Table:
         label, score, quote, _ = entry.answer
         verdict = Text.assemble((f"{label:3}", _COLOURS[entry.fact]), f" {score:4.0%}")
         copy = None if entry.copy_of is None else Text(f"reprint of {one_line(entry.copy_of)}", "dim")
-        table.add_row(*[entry.date, Text(one_line(entry.source)), verdict, copy or Text(one_line(quote))][first:])
+        cells = [Text(entry.date), Text(one_line(entry.source)), verdict, copy or Text(one_line(quote))]
+        table.add_row(*cells[first:])
     return table
