@@ -5,6 +5,7 @@ from itertools import islice
 from typing import Any
 
 import numpy as np
+from spacy.attrs import NORM
 from spacy.language import Language
 from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc
@@ -54,6 +55,7 @@ def bare_copy(doc: Doc, vocab: Vocab) -> Doc:
     spaces = (np.append(layout.starts[1:], len(layout.text)) > layout.ends).tolist() if len(doc) else []
     # The Doc's own vocabulary saves filling a second one, but a model with static vectors needs its own.
     copy = Doc(vocab if vocab.vectors.size else doc.vocab, words=layout.words, spaces=spaces)
+    copy.from_array([NORM], doc.to_array([NORM]))  # The tokenizer reads "n't" as "not", and spaCy's CNN learns that.
     share_layout(doc, copy)
     return copy
 

@@ -95,7 +95,8 @@ class Factuality(Pipe):
         self.inner.to_disk(path)
 
     def score(self, examples: Iterable[Example], **settings: Any) -> dict[str, Any]:
-        examples = list(examples)
+        # The host's own components may be scored on data that has none of our gold.
+        examples = [example for example in examples if self.attr in example.reference.spans]
         return {key: value for component in self._own() for key, value in component.score(examples).items()}
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
