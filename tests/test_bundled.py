@@ -38,7 +38,7 @@ def test_first_example():
 def test_plain_sentences_in_both_languages(model):
     nlps = {lang: pipeline(lang, model=model) for lang in ("en", "es")}
     for lang, text, word, label in CASES:
-        assert (word, label) in [(span.text, span.label_) for span in nlps[lang](text).spans["factuality"]], text
+        assert (word, label) in [(token.text, token._.factuality) for token in nlps[lang](text)], text
 
 
 @pytest.mark.parametrize("model", BUNDLED)

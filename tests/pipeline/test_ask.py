@@ -1,0 +1,72 @@
+import pytest
+import spacy
+from spacy.tokens import Doc
+
+from spacy_factuality.pipeline import reader
+
+TEXT = "The mayor resigned on Monday. The mill did not close."
+
+
+@pytest.fixture
+def ask(nlp):
+    return nlp.get_pipe("factuality").ask
+
+
+def test_verdict_depends_on_the_event_described(nlp, ask):
+    doc = nlp(TEXT)
+    answers = [ask(doc, event) for event in ("the mayor resigned", "the mill closed", "the bridge collapsed")]
+    assert answers == ["CT+", "CT-", None]
+    assert [span.text for span in answers[1].mentions] == ["close"] and answers[1].description.doc is doc
+
+
+def test_event_can_be_given_as_spans(nlp, ask):
+    doc = nlp(TEXT)
+    assert (ask(doc, doc[2:3]), ask(doc, [doc[10:11]])) == ("CT+", "CT-")
+    mentions = ask(doc, iter([doc[9:11], doc[0:2]])).mentions
+    assert [span.text for span in mentions] == ["The mayor", "not close"]
+
+
+def test_spans_of_a_found_event_get_its_verdict(nlp, ask):
+    doc = nlp("Posts claimed the bridge collapsed. The mayor said the bridge did not collapse.")
+    assert ask(doc, doc._.factuality.mentions).scores == pytest.approx(doc._.factuality.scores, abs=1e-4)
+
+
+def test_any_doc_can_be_asked_and_is_left_unchanged(nlp, ask, make_nlp):
+    expected = ask(nlp(TEXT), "the mill closed").to_dict()
+    fresh = make_nlp(targets="ents").get_pipe("factuality").ask
+    for doc in (nlp(TEXT), nlp.make_doc(TEXT), Doc(spacy.blank("en").vocab).from_bytes(nlp(TEXT).to_bytes())):
+        before = doc.to_bytes()
+        assert fresh(doc, "the mill closed").to_dict() == expected
+        assert fresh(doc, doc[2:3]) == "CT+"
+        assert doc.to_bytes() == before
+
+
+def test_text_and_description_are_encoded_once(nlp, ask, encoded):
+    doc, other = nlp.make_doc(TEXT), nlp.make_doc("The mill may close in spring.")
+    for event in ("the mill closed", "the mayor resigned", doc[2:3], "the mill closed"):
+        ask(doc, event)
+    ask(other, "the mill closed")
+    assert encoded == [TEXT, "the mill closed", "the mayor resigned", other.text]
+
+
+def test_what_ask_remembers_is_bounded(nlp, ask, encoded, monkeypatch):
+    monkeypatch.setattr(reader, "_CACHED_TOKENS", 30)
+    docs = [nlp.make_doc(f"{TEXT} {number}") for number in range(8)]
+    for doc in [*docs, docs[-2], docs[0]]:
+        ask(doc, "the mill closed")
+    assert [encoded.count(text) for text in (docs[0].text, docs[-2].text, "the mill closed")] == [2, 1, 1]
+
+
+@pytest.mark.parametrize("text", ["", " \n"])
+def test_blank_text_is_about_nothing(nlp, ask, text):
+    assert ask(nlp(text), "the mill closed") is None
+
+
+def test_bad_event_is_refused(nlp, ask):
+    doc = nlp(TEXT)
+    for event in ("", "  ", "word " * 300):
+        with pytest.raises(ValueError, match="clause of 1 to 1000 characters"):
+            ask(doc, event)
+    for event in ([], doc[2:2], nlp(TEXT)[2:3], ["the mill closed"], doc[2], None):
+        with pytest.raises(ValueError, match="description, or one or more non-empty spans of this Doc"):
+            ask(doc, event)
