@@ -22,6 +22,7 @@ workflows:
   train: [convert, fit, evaluate]
   base: [corpora, mix, base-mentions, base-verdicts]
   small: [corpora, mix, small-mentions, small-verdicts]
+  fact: [fact-data, fact-network, fact-transformer, fact-answers, fact-table]
   ablations: [corpora, compare-fnc1]
 
 commands:
@@ -121,4 +122,52 @@ commands:
         corpus/public/fnc1-dev.jsonl corpus/public/fnc1-test.jsonl "${vars.results}/ablations"
         --setting frozen --sentences 16 --systems ${vars.ablations} --gpu-id ${vars.gpu} ${vars.overrides}
     deps: [corpus/public/fnc1-train.jsonl, corpus/public/fnc1-dev.jsonl, corpus/public/fnc1-test.jsonl]
+    no_skip: true
+
+  - name: fact-data
+    help: Download FACT, and split its training file into train and dev texts
+    script:
+      - python -m spacy_factuality.training.fetch "${vars.corpora}" --prefix fact/
+      - python -m spacy_factuality.training.fact_task prepare "${vars.corpora}" corpus/fact
+    outputs: [corpus/fact]
+
+  - name: fact-network
+    help: Train Giudice's character network on FACT
+    script:
+      - python -m spacy train configs/fact-giudice.cfg --output training/fact/network --gpu-id ${vars.gpu}
+    deps: [configs/fact-giudice.cfg, corpus/fact]
+    outputs: [training/fact/network/model-best]
+
+  - name: fact-transformer
+    help: Fine-tune a transformer on FACT
+    script:
+      - python -m spacy train configs/fact-transformer.cfg --output training/fact/transformer --gpu-id ${vars.gpu}
+    deps: [configs/fact-transformer.cfg, corpus/fact]
+    outputs: [training/fact/transformer/model-best]
+
+  - name: fact-answers
+    help: Write both systems' answers to FACT's task 1, and the transformer's to task 2
+    script:
+      - >-
+        python -m spacy_factuality.training.fact_task answer training/fact/network/model-best
+        "${vars.corpora}/fact/FACT2020test_task1_ready.xml" training/fact/answers/task1-network.csv
+      - >-
+        python -m spacy_factuality.training.fact_task answer training/fact/transformer/model-best
+        "${vars.corpora}/fact/FACT2020test_task1_ready.xml" training/fact/answers/task1-transformer.csv
+      - >-
+        python -m spacy_factuality.training.fact_task answer training/fact/transformer/model-best
+        "${vars.corpora}/fact/FACT2020test_task2_ready.xml" training/fact/answers/task2-transformer.csv
+    deps: [training/fact/network/model-best, training/fact/transformer/model-best]
+    outputs: [training/fact/answers]
+
+  - name: fact-table
+    help: Score the organisers' random baseline, the character network and the transformer on FACT's test file
+    script:
+      - >-
+        python -m spacy_factuality.training.fact_task compare
+        "${vars.corpora}/fact/FACT2020test_task1_ready.xml" "${vars.corpora}/fact/FACT2020test_task1_ready.csv"
+        "Random baseline=${vars.corpora}/fact/task1_baseline.csv"
+        "Character network=training/fact/answers/task1-network.csv"
+        "Transformer=training/fact/answers/task1-transformer.csv"
+    deps: [training/fact/answers]
     no_skip: true

@@ -14,12 +14,12 @@ from .sources import ASSETS, Source, read_sources
 _TIMEOUT_SECONDS = 60
 
 
-def fetch(folder: Path, assets: Path = ASSETS) -> None:
-    """Download into FOLDER each file of ASSETS/corpora.tsv that is missing or wrong there."""
+def fetch(folder: Path, assets: Path = ASSETS, prefix: str = "") -> None:
+    """Download into FOLDER each file of ASSETS/corpora.tsv that is missing or wrong there, and starts with PREFIX."""
     faults = []
     for source in read_sources(assets):
         target = source.path(folder)
-        if source.matches(target):
+        if not source.file.startswith(prefix) or source.matches(target):
             continue
         print(f"Downloading {source.file}", flush=True)
         try:
@@ -28,7 +28,7 @@ def fetch(folder: Path, assets: Path = ASSETS) -> None:
             faults.append(f"{source.file} from {source.url} ({error})")
     if faults:
         raise ValueError(f"Could not fetch {'; '.join(faults)}. Try again, or put your own copies in {folder}.")
-    print(f"Every file in {folder} has the right checksum.")
+    print(f"Every file in {folder / prefix} has the right checksum.")
 
 
 def _download(source: Source, target: Path) -> None:
