@@ -17,24 +17,23 @@ from .wrapping import Encoder, built, deferred, wrap
 @registry.architectures("spacy-factuality.CharacterWindows.v1")
 def build_character_windows(
     width: int = 64,
-    window: int = 32,
-    filters: int = 64,
-    kernel: int = 3,
-    strides: Sequence[int] = (1, 2, 2),
+    window: int = 20,
+    filters: int = 128,
+    kernels: Sequence[int] = (5, 3),
     character_width: int = 64,
-    dropout: float = 0.3,
+    dropout: float = 0.5,
     targets: str | None = None,
 ) -> Encoder:
     """Only words are read: punctuation and whitespace get zeros, and show in the windows of their neighbours.
 
     window: the characters that stand for a word, its own among them.
-    strides: one for each convolution.
+    kernels: the width of each convolution, which max-pooling over pairs follows.
     targets: "ents" or the key of the span group whose tokens get the event flag. With None, no token does.
     """
-    if not strides or min(width, window, filters, kernel, character_width, *strides) < 1:
-        raise ValueError("CharacterWindows needs at least one stride, and every size must be 1 or more.")
-    sizes = {"width": width, "filters": filters, "kernel": kernel, "character_width": character_width}
-    layer = wrap(partial(WindowNetwork, strides=strides, dropout=dropout, **sizes))
+    if not kernels or min(width, window, filters, character_width, *kernels) < 1:
+        raise ValueError("CharacterWindows needs at least one kernel, and every size must be 1 or more.")
+    sizes = {"width": width, "filters": filters, "kernels": kernels, "character_width": character_width}
+    layer = wrap(partial(WindowNetwork, dropout=dropout, **sizes))
     return Model(
         "character_windows",
         partial(_forward, window=window, targets=targets),

@@ -63,16 +63,17 @@ class WindowNetwork(nn.Module):
     """The paper's networkA reads each word's window. A forward LSTM then reads those vectors and the event flags."""
 
     def __init__(
-        self, *, width: int, filters: int, kernel: int, strides: Sequence[int], character_width: int, dropout: float
+        self, *, width: int, filters: int, kernels: Sequence[int], character_width: int, dropout: float
     ) -> None:
         super().__init__()
         self.convolutions = nn.Sequential()
-        for depth, stride in enumerate(strides):
-            convolution = nn.Conv1d(filters if depth else FLAGS, filters, kernel, stride, padding=kernel // 2)
-            nn.init.kaiming_normal_(convolution.weight)
-            self.convolutions.extend([convolution, nn.ReLU()])
+        for depth, kernel in enumerate(kernels):
+            convolution = nn.Conv1d(filters if depth else FLAGS, filters, kernel, padding=kernel // 2)
+            self.convolutions.extend([convolution, nn.MaxPool1d(2, ceil_mode=True), nn.ReLU()])
         self.dropout = nn.Dropout(dropout)
         self.characters = _remembering(nn.LSTM(filters, character_width, batch_first=True, bidirectional=True))
+        # At first all words get nearly the same vector. Without centring, training sticks at the majority label.
+        self.norm = nn.BatchNorm1d(2 * character_width)
         self.words = nn.LSTM(2 * character_width + 1, width)
 
     def forward(self, batch: Windows) -> Tensor:
@@ -83,7 +84,8 @@ class WindowNetwork(nn.Module):
         )
         parts = [slice(start, start + _WORDS_A_BATCH) for start in range(0, len(batch.rows), _WORDS_A_BATCH)]
         spelt = [self._read(torch.cat([flags[batch.rows[part]], in_word[part, :, None]], 2)) for part in parts]
-        texts = torch.cat([self.dropout(torch.cat(spelt)), is_event[:, None]], 1).split(batch.lengths)
+        self.norm.train(self.training and len(batch.rows) > 1)  # One word has no variance.
+        texts = torch.cat([self.dropout(self.norm(torch.cat(spelt))), is_event[:, None]], 1).split(batch.lengths)
         states: dict[int, Tensor] = {}
         for group in length_batches(batch.lengths, 8 * _WORDS_A_BATCH):
             if batch.lengths[group[-1]]:
@@ -94,7 +96,7 @@ class WindowNetwork(nn.Module):
     def _read(self, windows: Tensor) -> Tensor:
         """networkA: from (words, window, FLAGS) to the last states of both directions, (words, 2 * character_width)."""
         features = self.convolutions(windows.transpose(1, 2)).transpose(1, 2)
-        _, (last, _) = self.characters(self.dropout(features))
+        _, (last, _) = self.characters(features)
         return torch.cat([*last], 1)
 
 

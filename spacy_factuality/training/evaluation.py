@@ -9,8 +9,8 @@ from spacy.training import Example
 
 from ..corpora.gold import get_gold
 from ..corpora.records import Record
+from ..pipeline.base import FactualityPipe
 from ..pipeline.bundled import load_model
-from ..pipeline.doc_factuality import DocFactuality
 from ..pipeline.factuality import Factuality
 from ..pipeline.mention_scorer import score_mentions
 from ..pipeline.token_factuality import TokenFactuality
@@ -33,11 +33,11 @@ def annotate_gold(
 
     The pipeline's components keep that component's settings afterwards, so load it anew to train it further.
     """
-    split = nlp.config["corpora"].get("dev", {}).get("given_sentences", False)
+    split = nlp.config.interpolate().get("corpora", {}).get("dev", {}).get("given_sentences", False)
     examples = [make_example(gold, attr=attr, given_sentences=split) for gold in golds]
     settings: dict[str, Any] = {"targets": GOLD_TARGETS if given else None, "attr": attr, "cues": True}
     component = Factuality(nlp, "factuality", model=nlp.meta["name"], runtime="onnx", inner=nlp, **settings)
-    with nlp.select_pipes(disable=[] if verdicts else _names(nlp, DocFactuality)):
+    with nlp.select_pipes(disable=[] if verdicts else _levels(nlp)[1]):
         for _ in component.pipe(example.predicted for example in examples):
             pass
     return examples
@@ -49,8 +49,9 @@ def evaluate(nlp: Language, golds: Sequence[Doc], *, ask: bool = True, attr: str
     A pipeline that was trained with `targets` is never made to find mentions: its verdicts rest on the gold ones.
     """
     records = [get_gold(gold, attr) for gold in golds]
-    taggers, judges = _names(nlp, TokenFactuality), _names(nlp, DocFactuality)
-    finds = not any(nlp.get_pipe_config(name)["targets"] for name in taggers + judges)
+    taggers, judges = _levels(nlp)
+    components = nlp.config.interpolate()["components"]
+    finds = not any(components[name]["targets"] for name in taggers + judges)
     labels = bool(taggers) and any(map(_has_labels, records))
     detection = bool(taggers) and finds and _has_events_to_find(records)
     verdicts = bool(judges) and any(_has_verdicts(record, ask) for record in records)
@@ -74,7 +75,7 @@ def evaluate(nlp: Language, golds: Sequence[Doc], *, ask: bool = True, attr: str
 
 
 def _verdict_figures(judge: Any, examples: list[Example], ask: bool) -> Figures:
-    if ask or not judge.link:
+    if ask or not getattr(judge, "link", False):
         return judge.score(examples)
     # The scorer takes a missing `ask` to mean that there is no linker to score.
     figures = score_verdicts(examples, attr=judge.attr, ask=lambda doc, event: None)
@@ -88,8 +89,10 @@ def _measured(figures: Figures) -> Figures:
     return {key: value for key, value in figures.items() if value is not None and value == value and key not in tables}
 
 
-def _names(nlp: Language, kind: type) -> list[str]:
-    return [name for name, pipe in nlp.pipeline if isinstance(pipe, kind)]
+def _levels(nlp: Language) -> tuple[list[str], list[str]]:
+    """The names of the components that label mentions, and of those that give verdicts."""
+    taggers = [name for name, pipe in nlp.pipeline if isinstance(pipe, TokenFactuality)]
+    return taggers, [name for name, pipe in nlp.pipeline if isinstance(pipe, FactualityPipe) and name not in taggers]
 
 
 def _has_labels(record: Record) -> bool:
