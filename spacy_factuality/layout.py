@@ -6,11 +6,11 @@ A host's sentence boundaries are ignored, so that a text gets the same labels wi
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from spacy.attrs import IDX, IS_PUNCT, IS_SPACE, LENGTH
+from spacy.attrs import IDX, IS_PUNCT, IS_SPACE, LENGTH, ORTH, SPACY
 from spacy.tokens import Doc
 
 #: Key in `doc.user_data` of character bounds that replace our own splitting, for corpora that come split.
@@ -28,14 +28,11 @@ class Layout:
     """For each token, its character offsets and whether it is more than punctuation. Sentences: (n, 2) token bounds."""
 
     text: str
+    words: list[str]
     starts: np.ndarray
     ends: np.ndarray
     is_word: np.ndarray
     sentences: np.ndarray
-
-    @cached_property
-    def words(self) -> list[str]:
-        return [self.text[start:end] for start, end in zip(self.starts.tolist(), self.ends.tolist(), strict=True)]
 
     def to_tokens(self, bounds: Sequence | np.ndarray) -> np.ndarray:
         """The (n, 2) bounds of the tokens that overlap each pair of character offsets."""
@@ -54,15 +51,19 @@ _layouts: WeakKeyDictionary[Doc, Layout] = WeakKeyDictionary()
 
 def get_layout(doc: Doc) -> Layout:
     """The layout of a Doc, worked out once for all the components that read it."""
-    columns = doc.to_array([IDX, LENGTH, IS_SPACE, IS_PUNCT]).astype(np.int64).reshape(-1, 4)
-    starts, ends = columns[:, 0], columns[:, 0] + columns[:, 1]
+    starts = doc.to_array(IDX).astype(np.int64)
     layout = _layouts.get(doc)
     if layout is None or not np.array_equal(layout.starts, starts):
-        text = doc.text
+        orths, lengths, spaces, is_space, is_mark = doc.to_array([ORTH, LENGTH, SPACY, IS_SPACE, IS_PUNCT]).T
+        words: list[Any] = list(map(doc.vocab.strings.__getitem__, orths.tolist()))
+        # `doc.text` is slower, as it makes an object for each token.
+        text = "".join([word + " " if space else word for word, space in zip(words, spaces.tolist(), strict=True)])
         given = doc.user_data.get(GIVEN_SENTENCES)
         cuts = [start for start, _ in given] if given else [*_stops(text, starts), *_line_ends(text)]
-        sentences = _cut(starts.searchsorted(cuts), np.flatnonzero(columns[:, 2] == 0))
-        layout = _layouts[doc] = Layout(text, starts, ends, ~columns[:, 2:].any(1), sentences)
+        sentences = _cut(starts.searchsorted(cuts), np.flatnonzero(is_space == 0))
+        layout = _layouts[doc] = Layout(
+            text, words, starts, starts + lengths.astype(np.int64), is_space + is_mark == 0, sentences
+        )
     return layout
 
 

@@ -18,7 +18,7 @@ RESULTS_VERSION = 1
 Results = dict[str, Any]
 
 
-def results_key(attr: str) -> tuple[str, str, None, None]:
+def results_key(attr: str) -> Any:
     """Where spaCy keeps the extension's value in `doc.user_data`."""
     return ("._.", f"{attr}_data", None, None)
 

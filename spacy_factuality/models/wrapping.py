@@ -144,6 +144,7 @@ def _deserialize(holder: Deferred, data: bytes, device: torch.device) -> Deferre
             "Upgrade spacy_factuality."
         )
     if saved["settings"] is not None:
+        weights = safetensors.torch.load(saved.pop("weights"))
         holder.build(saved["settings"])
-        holder.load_state_dict(safetensors.torch.load(saved["weights"]))
+        holder.load_state_dict(weights, assign=True)
     return holder.to(device)

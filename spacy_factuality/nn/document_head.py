@@ -7,12 +7,13 @@ import torch
 from torch import Tensor, nn
 
 from .event_graph import EventGraphs
-from .judge import Aggregator, Judge, Judgement, perceptron, vector_summary
+from .judge import Aggregator, Judge, Judgement
+from .layers import perceptron, vector_summary
 from .losses import allowed_set_loss, binary_loss, choice_loss
 from .ranges import pool
 
 #: How many features pipeline/features gives a pair of mentions, a mention, a description, and the two kinds of node.
-PAIR_FEATURES, SALIENCE_FEATURES, TOPIC_FEATURES, NODE_FEATURES = 25, 35, 15, (60, 24)
+PAIR_FEATURES, SALIENCE_FEATURES, TOPIC_FEATURES, NODE_FEATURES = 29, 35, 15, (75, 25)
 
 
 @dataclass
@@ -49,6 +50,7 @@ class DocumentHead(nn.Module):
         super().__init__()
         self.with_cls = with_cls
         width //= 1 + with_cls
+        self.width = width
         self.linker = perceptron(PAIR_FEATURES, 32, 1)
         self.salience = perceptron(SALIENCE_FEATURES + 4, 32, 1)
         self.salience_vector = vector_summary(width, 4)
@@ -64,7 +66,7 @@ class DocumentHead(nn.Module):
 
     def rank(self, candidates: np.ndarray, mentions: Tensor | np.ndarray) -> Tensor:
         """The logit (m,) that a mention names the main event, for its features and its vector."""
-        summaries = self.salience_vector(self._tensor(mentions)[:, : self.salience_vector[0].normalized_shape[0]])
+        summaries = self.salience_vector(self._tensor(mentions)[:, : self.width])
         return self.salience(torch.cat([self._tensor(candidates), summaries], 1))[:, 0]
 
     def concerns(self, topics: np.ndarray) -> Tensor:

@@ -10,11 +10,12 @@ from torch.nn import functional
 
 from ..labels import VERDICT_LABELS
 from .event_graph import EventGraphs
+from .layers import perceptron, vector_summary
 
 #: Makes an aggregator, as nn/ulgn.py describes them, from the keyword `width`.
-Aggregator = Callable[..., nn.Module]
+Aggregator = Callable[..., Any]
 
-_VECTOR_WIDTH = 16
+_VECTOR_WIDTH = 24
 
 
 class Judgement(NamedTuple):
@@ -40,7 +41,7 @@ class Judge(nn.Module):
         super().__init__()
         self.dropout = nn.Dropout(dropout)
         self.uses_features = bool(feature_width)
-        self.aggregator: Any = aggregator(width=feature_width or width)
+        self.aggregator = aggregator(width=feature_width or width)
         self.output = nn.Linear(self.aggregator.output_width + feature_width, len(VERDICT_LABELS))
         if feature_width:
             self.vectors = nn.ModuleList(vector_summary(width, _VECTOR_WIDTH) for _ in features)
@@ -79,24 +80,3 @@ class Judge(nn.Module):
         bearing = torch.as_tensor(np.where(holds, 10.0, -10.0), dtype=logits.dtype, device=logits.device)
         decides = bearing.masked_fill(padding, -1e4).log_softmax(1)
         return Judgement(logits, decides[..., None] + logits.detach().log_softmax(1)[:, None], bearing, penalty)
-
-
-def perceptron(width: int, hidden_width: int, output_width: int) -> nn.Module:
-    return nn.Sequential(nn.Linear(width, hidden_width), nn.GELU(), nn.Linear(hidden_width, output_width))
-
-
-def vector_summary(width: int, output_width: int) -> nn.Module:
-    """A few dimensions of a vector, under heavy dropout: with more, a model learns its training texts' topics."""
-    return nn.Sequential(
-        nn.LayerNorm(width, elementwise_affine=False), _Scaled(width**-0.5), nn.Dropout(0.4),
-        nn.Linear(width, output_width), nn.Dropout(0.2),
-    )  # fmt: skip
-
-
-class _Scaled(nn.Module):
-    def __init__(self, factor: float) -> None:
-        super().__init__()
-        self.factor = factor
-
-    def forward(self, inputs: Tensor) -> Tensor:
-        return inputs * self.factor

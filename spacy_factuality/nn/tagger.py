@@ -67,7 +67,7 @@ class MentionTagger(nn.Module):
     def cues(self, hidden: Tensor, mentions: np.ndarray, homes: np.ndarray) -> Tensor:
         """A logit for each mention and each token of its sentence, in the order of `expand(homes)`."""
         owners, tokens = expand(homes)
-        keys = self.cue_key(hidden[tokens])
+        keys = self.cue_key(hidden).index_select(0, torch.as_tensor(tokens, device=hidden.device))
         queries = self.cue_query(pool(hidden, mentions))[owners]
         distances = np.clip(tokens - mentions[owners, 0], -_CUE_REACH, _CUE_REACH) + _CUE_REACH
         return (queries * keys[:, 1:]).sum(1) / _CUE_WIDTH**0.5 + keys[:, 0] + 4 * self.cue_distance[distances]

@@ -3,9 +3,11 @@
 Unlike Giudice's, its characters are the word's own, so a word is spelt out once however often it stands.
 """
 
+import unicodedata
 import zlib
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 import torch
@@ -28,7 +30,7 @@ class Words:
 @lru_cache(maxsize=_CACHED_WORDS)
 def _codes(word: str) -> tuple[int, ...]:
     """Two hashes of the word, one of its first five letters, its letter case, and its first and last characters."""
-    lower = word.lower().replace("’", "'")
+    lower = unicodedata.normalize("NFKC", word).lower().replace("’", "'")
     hashes = [zlib.crc32(key.encode(errors="replace")) for key in (lower, f"#{lower[::-1]}", f"^{lower[:5]}")]
     kept = lower if len(lower) <= _LETTERS - 2 else lower[: _LETTERS // 2 - 1] + lower[1 - _LETTERS // 2 :]
     letters = [1, *(3 + ord(letter) % (_ALPHABET - 3) for letter in kept), 2]
@@ -48,7 +50,7 @@ class WordRNN(nn.Module):
         self.mix = nn.Linear(word_width + 2 * self.table.embedding_dim, word_width)
         self.norm = nn.LayerNorm(word_width)
         # One network a direction, on padded batches: torch's fast CPU kernel does not take packed sequences.
-        self.layers = nn.ModuleList(
+        self.layers: Any = nn.ModuleList(
             nn.ModuleList(nn.LSTM(width if depth else word_width, width // 2) for _ in range(2))
             for depth in range(layers)
         )
@@ -78,7 +80,7 @@ class WordRNN(nn.Module):
         def reverse(inputs: Tensor) -> Tensor:
             return inputs.flatten(0, 1).index_select(0, backwards).view_as(inputs)
 
-        for depth, (rightwards, leftwards) in enumerate(self.layers):  # type: ignore[misc]
+        for depth, (rightwards, leftwards) in enumerate(self.layers):
             outputs = torch.cat([rightwards(states)[0], reverse(leftwards(reverse(states))[0])], 2)
             states = states + outputs if depth else outputs
         return states

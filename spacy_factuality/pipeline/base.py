@@ -55,7 +55,8 @@ def bare_copy(doc: Doc, vocab: Vocab) -> Doc:
     spaces = (np.append(layout.starts[1:], len(layout.text)) > layout.ends).tolist() if len(doc) else []
     # The Doc's own vocabulary saves filling a second one, but a model with static vectors needs its own.
     copy = Doc(vocab if vocab.vectors.size else doc.vocab, words=layout.words, spaces=spaces)
-    copy.from_array([NORM], doc.to_array([NORM]))  # The tokenizer reads "n't" as "not", and spaCy's CNN learns that.
+    norms: Any = doc.to_array([NORM])  # The tokenizer reads "n't" as "not", and spaCy's CNN learns that.
+    copy.from_array([NORM], norms)
     share_layout(doc, copy)
     return copy
 

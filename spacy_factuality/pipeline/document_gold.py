@@ -77,7 +77,7 @@ class GoldBuilder:
         #: The gold span under each mention, or an empty one.
         self.spans: list[Record] = [spans[row.argmax()] if row.any() else {} for row in overlaps]
         gold_events = record.get("events", [])
-        main = next((event for event in gold_events if event.get("main")), {})
+        main: Record = next((event for event in gold_events if event.get("main")), {})
         verdicts: dict[Any, list[bool]] = {}
         is_main, unrelated = self._named(main), np.zeros(len(self.spans), bool)
 

@@ -15,7 +15,7 @@ from spacy.util import load_model_from_config
 from thinc.api import Config
 
 from ..layout import GIVEN_TARGETS
-from ..models.wrapping import deferred
+from ..models.sentence_encoder import sentence_encoders
 from ..nn.transformer import RUNTIMES
 from ..stored import get_results
 from ..verdict import Verdict
@@ -134,9 +134,8 @@ class Factuality(Pipe):
             component.attr, component.targets = self.attr, GIVEN_TARGETS if self.targets else None
             if isinstance(component, TokenFactuality):
                 component.cues, component.lists_spans = self.cues, False
-        for _, component in inner.pipeline:
-            if getattr(getattr(component, "model", None), "name", None) == "sentence_encoder":
-                deferred(component.model).module.runtime = self.runtime  # type: ignore[attr-defined]
+        for encoder in sentence_encoders(inner):
+            encoder.runtime = self.runtime
         self._inner = inner
         return inner
 

@@ -10,7 +10,7 @@ from ..nn.document_head import DocumentHead
 from .features.graphs import Questions
 from .features.pairs import pair_features
 from .features.reading import Reading
-from .features.topics import match
+from .features.topics import align, match, nearby_words
 from .linking import BLOCK, Events, chances
 
 _NEGATIVE = [VERDICT_LABELS.index("CT-"), VERDICT_LABELS.index("PS-")]
@@ -58,9 +58,11 @@ def about_groups(head: DocumentHead, reading: Reading, events: Events) -> Iterat
 def about_description(head: DocumentHead, reading: Reading, description: Reading) -> Description:
     """The question is about the event itself: where the description negates it, the verdict has to be mirrored."""
     lead, mentions = description.lead(), np.arange(len(reading.mentions))
-    pairs = pair_features(description, lead, reading, mentions)[0] if len(lead) and len(mentions) else None
+    alignment, pairs = align(description, reading), None
+    if len(lead) and len(mentions):
+        pairs = pair_features(description, lead, reading, mentions, nearby_words(description, reading, alignment))[0]
     links = np.zeros(len(mentions), np.float32) if pairs is None else chances(head.link(pairs))
-    found = match(description, reading, links)
+    found = match(description, reading, alignment, links)
     questions = Questions(
         sentences=np.arange(len(reading.sentences)),
         mentions=mentions,

@@ -1,7 +1,7 @@
 """How `doc_factuality` reads the Docs that `ask` is given, and descriptions: through the pipeline before it."""
 
 from collections import OrderedDict
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from spacy.language import Language
@@ -18,10 +18,18 @@ from .token_factuality import TokenFactuality
 _CACHED_TOKENS = 20_000
 
 
+class _Encoded(NamedTuple):
+    """What the encoders left on a Doc, but not the Doc: it would outlive the host's `memory_zone`."""
+
+    tensor: Any
+    user_data: dict
+    reading: Reading
+
+
 class Reader:
     def __init__(self, nlp: Language, component: FactualityPipe) -> None:
         self.nlp, self.component = nlp, component
-        self._remembered: OrderedDict[Any, tuple[Doc, Reading]] = OrderedDict()
+        self._remembered: OrderedDict[Any, _Encoded] = OrderedDict()
 
     def forget(self) -> None:
         self._remembered.clear()
@@ -36,16 +44,17 @@ class Reader:
 
     def read(self, docs: list[Doc], *, remember: bool = True) -> list[Reading]:
         """Readings with the events that the tagger finds, whatever its `targets`. The Docs are left as they are."""
-        return [reading for _, reading in (self._recall(docs) if remember else self._encode(docs))]
+        return [encoded.reading for encoded in (self._recall(docs) if remember else self._encode(docs))]
 
     def read_with(self, doc: Doc, bounds: list[tuple[int, int]]) -> tuple[Reading, list[int]]:
         """A reading whose mentions include the given token bounds, and their numbers in it."""
-        ((copy, found),) = self._recall([doc])
+        copy = bare_copy(doc, self.nlp.vocab)
+        ((copy.tensor, copy.user_data, found),) = self._recall([doc])
         others = [(a, b) for a, b in found.mentions.tolist() if not any(a < end and start < b for start, end in bounds)]
         mentions = sorted([*bounds, *others])
         return self._tagged([copy], [found.vectors], [np.array(mentions)])[0], [mentions.index(b) for b in bounds]
 
-    def _recall(self, docs: list[Doc]) -> list[tuple[Doc, Reading]]:
+    def _recall(self, docs: list[Doc]) -> list[_Encoded]:
         layouts = [get_layout(doc) for doc in docs]
         keys = [(layout.text, layout.starts.tobytes(), layout.sentences.tobytes()) for layout in layouts]
         missing = {key: doc for key, doc in zip(keys, docs, strict=True) if key not in self._remembered}
@@ -54,13 +63,13 @@ class Reader:
             self._remembered.move_to_end(key)
         if missing:
             older = [key for key in self._remembered if key not in keys]
-            total = sum(len(self._remembered[key][0]) for key in older)
+            total = sum(len(self._remembered[key].reading.vectors) for key in older)
             for key in older:
                 if total > _CACHED_TOKENS:
-                    total -= len(self._remembered.pop(key)[0])
+                    total -= len(self._remembered.pop(key).reading.vectors)
         return [self._remembered[key] for key in keys]
 
-    def _encode(self, docs: list[Doc]) -> list[tuple[Doc, Reading]]:
+    def _encode(self, docs: list[Doc]) -> list[_Encoded]:
         if not docs:
             return []
         copies = [bare_copy(doc, self.nlp.vocab) for doc in docs]
@@ -68,9 +77,9 @@ class Reader:
             if hasattr(component, "listeners"):  # A tok2vec or a transformer
                 copies = list(component.pipe(copies))
         vectors = [array.cpu().numpy().copy() for array in token_vectors(self.component.model, copies)]
-        for copy in copies:
-            copy.tensor = copy.tensor.copy()  # Or it would keep the whole batch alive.
-        return list(zip(copies, self._tagged(copies, vectors, None), strict=True))
+        readings = zip(copies, self._tagged(copies, vectors, None), strict=True)
+        # Arrays are copied, or each would keep its whole batch alive.
+        return [_Encoded(copy.tensor.copy(), copy.user_data, reading) for copy, reading in readings]
 
     def _tagged(self, docs: list[Doc], vectors: list[np.ndarray], given: list[np.ndarray] | None) -> list[Reading]:
         layouts = [get_layout(doc) for doc in docs]

@@ -46,7 +46,7 @@ class FeatureCache:
 
 
 def use_cache(nlp: Language, folder: Path) -> Language:
-    for _, component in nlp.pipeline:
+    for _, component in nlp.components:  # While a pipeline is initialised, its frozen components are disabled.
         model: Any = getattr(component, "model", None)
         if getattr(model, "name", None) in ("sentence_encoder", "document_encoder"):
             encoder = deferred(model).module

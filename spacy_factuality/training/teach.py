@@ -44,7 +44,7 @@ def taught_sentences(doc: Doc) -> Iterator[Record]:
 def main(model: str, public: Path, gold: Path, output: Path, cache: Path | None = None) -> None:
     nlp = use_cache(load_model(model), cache) if cache else load_model(model)
     shutil.copytree(gold, output, dirs_exist_ok=True)
-    for name in ("fnc1", "uds", "udspanish"):
+    for name in ("uds", "udspanish", "fnc1"):
         docs = (
             blank(record["lang"]).make_doc(record["text"]) for record in read_records(public / f"{name}-train.jsonl")
         )

@@ -59,11 +59,17 @@ def build_graphs(reading: Reading, questions: Questions, max_sentences: int | No
     relevance = named[0] + closeness + 0.3 * near_before + settling - roles[:, JUNK]
     chosen = np.sort(np.argsort(-relevance, 1, kind="stable")[:, :max_sentences], 1)
 
-    total = links.sum(1, keepdims=True)
+    own, labels = _sentence_features(reading, sentences, homes, scores * focus[:, None])
+    total, strongest = links.sum(1, keepdims=True), links.max(1, keepdims=True, initial=0)
+    sharpened = (links / (strongest + 0.01)) ** 6
+    attention = (closeness.clip(0) + 0.1) ** 2 * (1 - 0.9 * roles[:, JUNK])
+    tone = attention @ np.column_stack([roles[:, :5], labels[:, :3]]) / attention.sum(1, keepdims=True)
     coverage = np.broadcast_to(questions.coverage, (2, *likeness.shape))
     of_event = [
         *(links @ scores / (total + 0.1)).T[:, :, None],
-        links.max(1, keepdims=True, initial=0),
+        *(sharpened @ scores / (sharpened.sum(1, keepdims=True) + 0.01)).T[:, :, None],
+        *(3 * tone).T[:, :, None],
+        strongest,
         np.log1p(total).clip(max=2),
         questions.prominence[:, None],
         (questions.vectors @ reading.topic_vector)[:, None],
@@ -72,8 +78,8 @@ def build_graphs(reading: Reading, questions: Questions, max_sentences: int | No
     relative = likeness - likeness.max(1, keepdims=True)
     later = np.maximum.accumulate(named[0, :, ::-1], 1)[:, ::-1]
     of_pair = [*named, *before[:4], 2 * likeness, 2 * relative, overlap, near_before, near_after, *(2 * coverage)]
-    of_pair += [np.maximum.accumulate(before[0], 1), later - named[0]]
-    own = _sentence_features(reading, sentences, homes, scores * focus[:, None])
+    of_pair += [np.maximum.accumulate(before[0], 1), later - named[0], (named[0] / (strongest + 0.01)) ** 3]
+    of_pair += [4 * (coverage[0] - coverage[0].max(1, keepdims=True))]
     sentence_features = np.concatenate([stack(of_pair + of_event, likeness.shape)[rows, chosen], own[chosen]], 2)
 
     most = None if max_sentences is None else max(max_sentences // 2, 1)
@@ -81,6 +87,7 @@ def build_graphs(reading: Reading, questions: Questions, max_sentences: int | No
     best = np.argsort(-links, 1, kind="stable")[:, :most]
     strength, home = links[rows, best], homes[best]
     columns = [strength, focus[best], likeness[rows, home], overlap[rows, home], questions.prominence[:, None]]
+    columns.append(sharpened[rows, best])
     mention_features = [stack(columns, best.shape), scores[best], scores[best] * strength[..., None], roles[home]]
     return EventGraphs(
         sentences=sentences[chosen],
@@ -91,8 +98,11 @@ def build_graphs(reading: Reading, questions: Questions, max_sentences: int | No
     )
 
 
-def _sentence_features(reading: Reading, sentences: np.ndarray, homes: np.ndarray, news: np.ndarray) -> np.ndarray:
-    """What a sentence is, whatever the event: its roles and its predecessor's, the label of its news, its place."""
+def _sentence_features(
+    reading: Reading, sentences: np.ndarray, homes: np.ndarray, news: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """What a sentence is, whatever the event: its roles and its predecessor's, the label of its news, its place.
+    Also that label alone."""
     count, roles = len(reading.sentences), reading.roles[sentences]
     labels = np.zeros((len(sentences), news.shape[1]), np.float32)
     np.add.at(labels, homes, news)
@@ -107,4 +117,4 @@ def _sentence_features(reading: Reading, sentences: np.ndarray, homes: np.ndarra
         np.log(np.diff(reading.sentences[sentences])) / 3,
         reading.sentence_vectors[sentences] @ reading.topic_vector,
     ]
-    return np.column_stack(columns).astype(np.float32)
+    return np.column_stack(columns).astype(np.float32), labels

@@ -6,8 +6,10 @@ from .reading import Reading
 from .words import shared_words
 
 
-def pair_features(first: Reading, rows: np.ndarray, second: Reading, columns: np.ndarray) -> np.ndarray:
-    """(rows, columns, features), for mentions of one text, or of a description and a text."""
+def pair_features(
+    first: Reading, rows: np.ndarray, second: Reading, columns: np.ndarray, nearby: np.ndarray | None = None
+) -> np.ndarray:
+    """(rows, columns, features), for mentions of one text, or of a description and a text with `nearby_words`."""
     a, b = len(rows), len(columns)
     homes, other_homes = first.homes[rows], second.homes[columns]
     likeness = first.mention_vectors[:, rows] @ second.mention_vectors[:, columns].transpose(0, 2, 1)
@@ -37,6 +39,7 @@ def pair_features(first: Reading, rows: np.ndarray, second: Reading, columns: np
         first.scores[rows, :1],
         second.scores[None, columns, 0],
         first is second,
+        *([0] * 4 if nearby is None else nearby),
     ]
     return stack(features, (a, b))
 

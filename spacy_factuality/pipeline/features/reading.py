@@ -42,7 +42,7 @@ class Reading:
             self.scores = np.zeros((len(self.mentions), len(VERDICT_LABELS)), np.float32)
             self.salience = np.zeros(len(self.mentions), np.float32)
             self.roles = np.zeros((len(self.sentences), len(ROLES)), np.float32)
-        facts = np.array([word_facts(word) for word in layout.words], np.int64).reshape(-1, 4)
+        facts = word_facts(layout.words)
         self.stems, self.content, self.names = facts.T[:3]
         #: The tokens that end clauses, with one past either end of the text; and the tokens that are words.
         self.edges = np.concatenate([[-1], np.flatnonzero(facts[:, 3]), [len(facts)]])

@@ -7,6 +7,9 @@ import numpy as np
 from .reading import Reading
 from .words import shared_words
 
+#: How many tokens before a mention count as near it. After it, half as many do.
+_REACH = 14
+
 
 @dataclass
 class Match:
@@ -17,11 +20,42 @@ class Match:
     coverage: np.ndarray
 
 
-def match(description: Reading, reading: Reading, links: np.ndarray) -> Match:
-    """`links` (m,) holds the linker's scores for the description's event and each mention of the text."""
+@dataclass
+class Alignment:
+    """words (w,): the description's content words. same, likeness (w, tokens): each against each token of the text."""
+
+    words: np.ndarray
+    same: np.ndarray
+    likeness: np.ndarray
+
+
+def align(description: Reading, reading: Reading) -> Alignment:
     words = np.flatnonzero(description.content) if description.content.any() else np.arange(len(description.content))
     same = description.stems[words, None] == reading.stems
-    likeness = np.maximum(description.word_vectors[words] @ reading.word_vectors.T, 0.9 * same)
+    return Alignment(words, same, np.maximum(description.word_vectors[words] @ reading.word_vectors.T, 0.9 * same))
+
+
+def nearby_words(description: Reading, reading: Reading, alignment: Alignment) -> np.ndarray:
+    """(4, m): whether the description's words stand near each mention, which tells two people's resignations apart.
+
+    How well they match there on average and at worst, how near the match of its subject is, and how near a name is
+    that the description lacks.
+    """
+    steps = np.arange(-_REACH, _REACH // 2 + 1)
+    tokens = reading.mentions[:, :1] + steps
+    first, last = reading.sentences[reading.homes].T[:, :, None]
+    nearness = ((first <= tokens) & (tokens < last)) / (1 + np.abs(steps) / 6)
+    tokens = tokens.clip(0, len(reading.stems) - 1)
+    best = (alignment.likeness[:, tokens] * nearness**0.3).max(2)
+    subject = alignment.words < description.mentions[description.lead(), 0]
+    subject_near = (alignment.same[subject].max(0, initial=False)[tokens] * nearness * (steps < 0)).max(1)
+    strangers = (reading.names > 0) & ~alignment.same.any(0)
+    return 2 * np.stack([best.mean(0), best.min(0), subject_near, (strangers[tokens] * nearness * (steps < 0)).max(1)])
+
+
+def match(description: Reading, reading: Reading, alignment: Alignment, links: np.ndarray) -> Match:
+    """`links` (m,) holds the linker's scores for the description's event and each mention of the text."""
+    words, same, likeness = alignment.words, alignment.same, alignment.likeness
     by_sentence = np.maximum.reduceat(likeness, reading.sentences[:, 0], axis=1)
     by_text, found = by_sentence.max(1), same.any(1)
     trigger = np.isin(words, description.mentions[description.lead(), 0])

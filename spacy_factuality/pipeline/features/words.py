@@ -1,6 +1,8 @@
 """Word overlap between stretches of text."""
 
 import re
+import struct
+import unicodedata
 import zlib
 from functools import cache, lru_cache
 
@@ -18,15 +20,19 @@ def _stop_words() -> frozenset[str]:
     return frozenset().union(*(get_lang_class(lang).Defaults.stop_words for lang in ("en", "es", "zh")))
 
 
+def word_facts(words: list[str]) -> np.ndarray:
+    """(words, 4): a hash of the stem; the same for a content word, and for a name or number, else 0; whether the word
+    ends a clause."""
+    return np.frombuffer(b"".join(map(_packed_facts, words)), np.int64).reshape(-1, 4)
+
+
 @lru_cache(maxsize=100_000)
-def word_facts(word: str) -> tuple[int, int, int, bool]:
-    """A hash of the word's stem; the same for a content word, and for a name or number, else 0; whether it ends a
-    clause."""
-    lower = word.lower()
+def _packed_facts(word: str) -> bytes:
+    lower = unicodedata.normalize("NFKC", word).lower()
     stem = zlib.crc32(_ENDING.sub("", lower)[:5].encode(errors="replace")) + 1
     is_content = word[0].isalnum() and lower not in _stop_words()
     is_name = is_content and (word[0].isupper() or word[0].isdigit())
-    return stem, stem * is_content, stem * is_name, word in _CLAUSE_EDGES
+    return struct.pack("4q", stem, stem * is_content, stem * is_name, word in _CLAUSE_EDGES)
 
 
 def shared_words(
