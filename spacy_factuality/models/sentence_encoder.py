@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 import torch
+from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.util import registry
 from thinc.api import Model
@@ -70,6 +71,12 @@ def build_sentence_encoder(
         dims={"nO": width},
         attrs={"pretrained": name, "revision": revision},
     )
+
+
+def sentence_encoders(nlp: Language) -> list[Any]:
+    """The torch module of each of a pipeline's components whose model is a `SentenceEncoder`."""
+    models: list[Any] = [getattr(component, "model", None) for _, component in nlp.components]
+    return [deferred(model).module for model in models if getattr(model, "name", None) == "sentence_encoder"]
 
 
 def load_pretrained(model: Model, X: Any = None, Y: Any = None) -> None:
