@@ -19,7 +19,7 @@ GIVEN_SENTENCES = "spacy_factuality.sentences"
 GIVEN_TARGETS = "factuality_targets"
 MAX_SENTENCE_TOKENS = 150
 
-_FULL_STOP = re.compile(r"""[.!?…]+["'”’»)\]]*(?=\s+(\S))|[。！？]+[”’」』）]*""")
+_FULL_STOP = re.compile(r"""(?<![.!?…])[.!?…]++["'”’»)\]]*(?=\s+(\S))|[。！？]+[”’」』）]*""")
 _LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
 
 

@@ -13,6 +13,8 @@ from thinc.api import ArgsKwargs, Model, PyTorchWrapper_v3, get_torch_default_de
 from thinc.types import Floats2d
 from torch import Tensor, nn
 
+from ..locks import lock_of
+
 WEIGHTS_VERSION = 1
 
 #: Given each Doc's token vectors, makes the gold that a head's loss needs.
@@ -68,7 +70,9 @@ def built(model: Model, name: str) -> Any:
 
 def encode_docs(model: Model, docs: list[Doc], inputs: Any, is_train: bool) -> tuple[list[Any], Callable]:
     """Run a tok2vec's torch layer, which gives the vectors of all tokens end to end, and cut them by Doc."""
-    vectors, backprop = model.get_ref("torch")(inputs, is_train)
+    # After each prediction thinc puts the module back in training mode, which another thread's must not meet.
+    with lock_of(deferred(model)):
+        vectors, backprop = model.get_ref("torch")(inputs, is_train)
     ends = np.cumsum([len(doc) for doc in docs])[:-1].tolist()
     return model.ops.xp.split(vectors, ends), lambda gradients: backprop(model.ops.xp.concatenate(gradients))
 
@@ -83,7 +87,8 @@ def token_vectors(model: Model, docs: list[Doc]) -> list[Tensor]:
     """Each Doc's vectors from the tok2vec under a head."""
     arrays = model.get_ref("tok2vec").predict(docs)
     _check_encoded(docs, arrays)
-    return [xp2torch(array) for array in arrays]
+    device = model.get_ref("torch").shims[0].device  # On an Apple GPU, thinc's arrays stay on the CPU.
+    return [xp2torch(array, device=device) for array in arrays]
 
 
 def _check_encoded(docs: list[Doc], arrays: list[Any]) -> None:
@@ -123,7 +128,7 @@ def _plain_inputs(model: Model, inputs: Any, is_train: bool) -> tuple[ArgsKwargs
 
 
 def _vectors_and_gold(model: Model, inputs: tuple[Any, Any], is_train: bool) -> tuple[ArgsKwargs, Callable]:
-    vectors = xp2torch(inputs[0], requires_grad=is_train)
+    vectors = xp2torch(inputs[0], requires_grad=is_train, device=model.shims[0].device)
 
     def reverse(gradients: ArgsKwargs) -> Any:
         return torch2xp(torch.zeros_like(vectors) if vectors.grad is None else vectors.grad)

@@ -57,6 +57,8 @@ class WordRNN(nn.Module):
         self.shortcut = nn.Linear(word_width, width)
         self._rows: dict[str, int] = {}
         self._cached = torch.zeros(0)
+        #: A few weights as they were when the cache was filled. Every training step moves them.
+        self._stamp: list[float] = []
 
     def forward(self, batch: Words) -> Tensor:
         """(tokens, width). A token outside all sentences, which is whitespace, gets zeros."""
@@ -98,7 +100,6 @@ class WordRNN(nn.Module):
         return self.norm(self.mix(torch.cat([known, spelling], 1)) + self.case(codes[:, 3]))
 
     def _spell_anew(self, words: list[str]) -> tuple[Tensor, np.ndarray]:
-        self._rows = {}
         numbers: dict[str, int] = {}
         rows = np.array([numbers.setdefault(word, len(numbers)) for word in words], int)
         return self._spell(list(numbers)), rows
@@ -106,8 +107,9 @@ class WordRNN(nn.Module):
     def _recall(self, words: list[str]) -> tuple[Tensor, np.ndarray]:
         """The vectors of word types, which are kept between calls, and each word's row in them."""
         new = [word for word in dict.fromkeys(words) if word not in self._rows]
-        if not self._rows or len(self._rows) + len(new) > len(self._cached):
-            self._rows, new = {}, list(dict.fromkeys(words))
+        stamp = self.norm.bias.tolist()
+        if stamp != self._stamp or len(self._rows) + len(new) > len(self._cached):
+            self._rows, self._stamp, new = {}, stamp, list(dict.fromkeys(words))
             self._cached = self.norm.weight.new_empty(max(_CACHED_WORDS, len(new)), len(self.norm.weight))
         for start in range(0, len(new), 2048):
             part, first = new[start : start + 2048], len(self._rows)

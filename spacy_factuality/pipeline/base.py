@@ -64,6 +64,9 @@ def bare_copy(doc: Doc, vocab: Vocab) -> Doc:
 class FactualityPipe(TrainablePipe):
     """A trainable component whose model is a tok2vec under a torch head."""
 
+    #: How often `update` has run, so that what was worked out with older weights can be told apart.
+    updates = 0
+
     def __init__(self, nlp: Language, model: Model, name: str, *, attr: str, targets: str | None, scorer: Any) -> None:
         claim_attr(attr, targets)
         self.vocab, self.model, self.name, self.scorer = nlp.vocab, model, name, scorer
@@ -104,6 +107,7 @@ class FactualityPipe(TrainablePipe):
             return losses
         records = [get_gold(example.reference, self.attr) for example in examples]
         self.head.train()
+        self.updates += 1
         set_dropout_rate(self.model, drop)
         loss, backprop = self.model.begin_update((docs, lambda vectors: self.prepare(docs, records, vectors)))
         backprop(self.model.ops.xp.ones_like(loss))

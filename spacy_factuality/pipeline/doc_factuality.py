@@ -112,7 +112,6 @@ class DocFactuality(FactualityPipe):
         return Verdict(doc, answer | {"scores": mirrored(answer["scores"])} if case[1] else answer)
 
     def prepare(self, docs: list[Doc], records: list[Record], vectors: list[np.ndarray]) -> Any:
-        self.reader.forget()  # What it remembers came from weights that are changing.
         asked = {
             event["description"]: record.get("lang", doc.lang_)
             for doc, record in zip(docs, records, strict=True)

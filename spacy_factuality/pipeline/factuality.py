@@ -15,6 +15,7 @@ from spacy.util import load_model_from_config
 from thinc.api import Config
 
 from ..layout import GIVEN_TARGETS
+from ..locks import lock_of
 from ..models.sentence_encoder import sentence_encoders
 from ..nn.transformer import RUNTIMES
 from ..stored import get_results
@@ -65,7 +66,8 @@ class Factuality(Pipe):
 
     @property
     def inner(self) -> Language:
-        return self._adopt(load_model(self.model_name)) if self._inner is None else self._inner
+        with lock_of(self):
+            return self._adopt(load_model(self.model_name)) if self._inner is None else self._inner
 
     def __call__(self, doc: Doc) -> Doc:
         self._annotate([doc])

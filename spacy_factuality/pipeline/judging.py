@@ -115,5 +115,5 @@ def _clauses(reading: Reading, leads: list[int]) -> np.ndarray:
     left, right = np.maximum(left, start - _CLAUSE_REACH), np.minimum(right, end + _CLAUSE_REACH)
     words = reading.words
     left = words[words.searchsorted(left).clip(max=len(words) - 1)]
-    right = words[words.searchsorted(right) - 1] + 1
+    right = np.minimum(words[words.searchsorted(right) - 1] + 1, right)
     return np.stack([np.minimum(left, start), np.maximum(right, end)], 1)

@@ -39,7 +39,8 @@ def about_groups(head: DocumentHead, reading: Reading, events: Events) -> Iterat
             sentences, mentions = np.arange(len(reading.sentences)), np.arange(len(reading.mentions))
             links = events.links[leads] if len(leads) else np.zeros((1, 0))
         else:
-            sentences = _relevant_part(reading, np.unique(reading.homes[members]))
+            foremost = [mention for group in groups for mention in group[:BLOCK]]
+            sentences = _relevant_part(reading, np.unique(reading.homes[members]), np.unique(reading.homes[foremost]))
             mentions = np.flatnonzero(np.isin(reading.homes, sentences))
             links = chances(head.link(pair_features(reading, leads, reading, mentions)))
         links[np.repeat(np.arange(len(groups)), [len(group) for group in groups]), mentions.searchsorted(members)] = 1
@@ -76,10 +77,10 @@ def about_description(head: DocumentHead, reading: Reading, description: Reading
     return Description(questions, pairs, found.features, description.scores[lead][:, _NEGATIVE].sum() > 0.5)
 
 
-def _relevant_part(reading: Reading, homes: np.ndarray) -> np.ndarray:
-    """The given sentences, their neighbours, and for each the likest of those that confirm, deny or correct."""
+def _relevant_part(reading: Reading, homes: np.ndarray, foremost: np.ndarray) -> np.ndarray:
+    """The homes, their neighbours, and for each of the foremost the likest sentences that confirm, deny or correct."""
     settling = np.flatnonzero(reading.settles > 0.3)
-    likeness = reading.sentence_vectors[homes] @ reading.sentence_vectors[settling].T
+    likeness = reading.sentence_vectors[foremost] @ reading.sentence_vectors[settling].T
     if len(settling) > _FAR_SENTENCES:
         settling = settling[np.argpartition(-likeness, _FAR_SENTENCES, 1)[:, :_FAR_SENTENCES]]
     sentences = np.concatenate([homes - 1, homes, homes + 1, homes + 2, settling.ravel()])

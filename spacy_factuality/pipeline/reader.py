@@ -8,6 +8,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..layout import get_layout
+from ..locks import lock_of
 from ..models.wrapping import token_vectors
 from ..stored import get_results
 from .base import FactualityPipe, bare_copy, target_bounds
@@ -44,19 +45,22 @@ class Reader:
 
     def read(self, docs: list[Doc], *, remember: bool = True) -> list[Reading]:
         """Readings with the events that the tagger finds, whatever its `targets`. The Docs are left as they are."""
-        return [encoded.reading for encoded in (self._recall(docs) if remember else self._encode(docs))]
+        with lock_of(self):
+            return [encoded.reading for encoded in (self._recall(docs) if remember else self._encode(docs))]
 
     def read_with(self, doc: Doc, bounds: list[tuple[int, int]]) -> tuple[Reading, list[int]]:
         """A reading whose mentions include the given token bounds, and their numbers in it."""
         copy = bare_copy(doc, self.nlp.vocab)
-        ((copy.tensor, copy.user_data, found),) = self._recall([doc])
+        with lock_of(self):
+            ((copy.tensor, copy.user_data, found),) = self._recall([doc])
         others = [(a, b) for a, b in found.mentions.tolist() if not any(a < end and start < b for start, end in bounds)]
         mentions = sorted([*bounds, *others])
         return self._tagged([copy], [found.vectors], [np.array(mentions)])[0], [mentions.index(b) for b in bounds]
 
     def _recall(self, docs: list[Doc]) -> list[_Encoded]:
         layouts = [get_layout(doc) for doc in docs]
-        keys = [(layout.text, layout.starts.tobytes(), layout.sentences.tobytes()) for layout in layouts]
+        updates = sum(pipe.updates for _, pipe in self.nlp.components if isinstance(pipe, FactualityPipe))
+        keys = [(updates, layout.text, layout.starts.tobytes(), layout.sentences.tobytes()) for layout in layouts]
         missing = {key: doc for key, doc in zip(keys, docs, strict=True) if key not in self._remembered}
         self._remembered.update(zip(missing, self._encode(list(missing.values())), strict=True))
         for key in keys:

@@ -43,7 +43,14 @@ def shared_words(
     owners, tokens = expand(bounds)
     other_owners, other_tokens = expand(other_bounds)
     known, columns = np.unique(np.concatenate([[0], stems[tokens], other_stems[other_tokens]]), return_inverse=True)
-    bags = np.zeros((len(bounds) + len(other_bounds), len(known)), np.float32)
-    bags[np.concatenate([owners, other_owners + len(bounds)]), columns[1:]] = 1
-    first, second = bags[: len(bounds), 1:], bags[len(bounds) :, 1:]
-    return first @ second.T, first.sum(1)[:, None], second.sum(1)[None]
+    count, total = len(bounds), len(bounds) + len(other_bounds)
+    rows, columns = np.concatenate([owners, other_owners + count]), columns[1:]
+    cells = np.sort((rows * len(known) + columns)[columns > 0])
+    sizes = np.bincount(cells[np.diff(cells, prepend=-1) > 0] // len(known), minlength=total).astype(np.float32)
+    # Only the first ranges' stems get a column: the others may cover a long text, with all of its vocabulary.
+    wanted = np.zeros(len(known), bool)
+    wanted[columns[: len(owners)]] = True
+    wanted[0] = False
+    bags = np.zeros((total, wanted.sum() + 1), np.float32)
+    bags[rows, (wanted.cumsum() * wanted)[columns]] = 1
+    return bags[:count, 1:] @ bags[count:, 1:].T, sizes[:count, None], sizes[None, count:]
