@@ -23,7 +23,7 @@ Corpora = dict[str, list[Record]]
 
 
 def read_written(folder: Path, kind: str, split: str) -> list[Record]:
-    """The "sentences" or "documents" of one split of the written corpus."""
+    """The "sentences", "documents" or "verdicts" of one split of the written corpus."""
     paths = sorted(folder.glob(f"*-{kind}-*.txt"))
     splits = [next((name for name in ("dev", "test") if path.stem.endswith(f"-{name}")), "train") for path in paths]
     return [record for path, own in zip(paths, splits, strict=True) if own == split for record in read_records(path)]
@@ -47,7 +47,7 @@ def mention_corpora(written: Path, public: Path, split: str, chance: random.Rand
 
 
 def verdict_corpora(written: Path, public: Path, split: str, chance: random.Random) -> Corpora:
-    documents = read_written(written, "documents", split)
+    documents = read_written(written, "documents", split) + read_written(written, "verdicts", split)
     corpora = {
         "documents": documents,
         "fnc1": list(read_records(public / f"fnc1-{split}.jsonl")),
