@@ -32,8 +32,8 @@ def build_character_windows(
     """
     if not kernels or min(width, window, filters, character_width, *kernels) < 1:
         raise ValueError("CharacterWindows needs at least one kernel, and every size must be 1 or more.")
-    sizes = {"width": width, "filters": filters, "kernels": kernels, "character_width": character_width}
-    layer = wrap(partial(WindowNetwork, dropout=dropout, **sizes))
+    sizes = {"width": width, "filters": filters, "character_width": character_width}
+    layer = wrap(partial(WindowNetwork, kernels=kernels, dropout=dropout, **sizes))
     return Model(
         "character_windows",
         partial(_forward, window=window, targets=targets),
@@ -52,7 +52,7 @@ def _forward(
     layouts = [get_layout(doc) for doc in docs]
     flags = [_event_flags(doc, targets) for doc in docs]
     read = [layout.is_word | is_event for layout, is_event in zip(layouts, flags, strict=True)]
-    vectors = model.ops.alloc2f(sum(map(len, docs)), model.get_dim("nO"))
+    vectors: Any = model.ops.alloc2f(sum(map(len, docs)), model.get_dim("nO"))
     if not any(mask.any() for mask in read):
         return xp.split(vectors, ends[:-1].tolist())[: len(docs)], lambda gradients: []
 

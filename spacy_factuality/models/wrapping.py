@@ -87,8 +87,12 @@ def token_vectors(model: Model, docs: list[Doc]) -> list[Tensor]:
     """Each Doc's vectors from the tok2vec under a head."""
     arrays = model.get_ref("tok2vec").predict(docs)
     _check_encoded(docs, arrays)
-    device = model.get_ref("torch").shims[0].device  # On an Apple GPU, thinc's arrays stay on the CPU.
-    return [xp2torch(array, device=device) for array in arrays]
+    return [xp2torch(array, device=_device(model.get_ref("torch"))) for array in arrays]
+
+
+def _device(layer: Any) -> Any:
+    """Where a torch layer runs. On an Apple GPU, thinc's arrays stay on the CPU."""
+    return layer.shims[0].device
 
 
 def _check_encoded(docs: list[Doc], arrays: list[Any]) -> None:
@@ -128,7 +132,7 @@ def _plain_inputs(model: Model, inputs: Any, is_train: bool) -> tuple[ArgsKwargs
 
 
 def _vectors_and_gold(model: Model, inputs: tuple[Any, Any], is_train: bool) -> tuple[ArgsKwargs, Callable]:
-    vectors = xp2torch(inputs[0], requires_grad=is_train, device=model.shims[0].device)
+    vectors = xp2torch(inputs[0], requires_grad=is_train, device=_device(model))
 
     def reverse(gradients: ArgsKwargs) -> Any:
         return torch2xp(torch.zeros_like(vectors) if vectors.grad is None else vectors.grad)

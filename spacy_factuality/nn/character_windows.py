@@ -53,7 +53,8 @@ def make_windows(texts: Sequence[str], words: Sequence[np.ndarray], is_event: np
 
 @cache
 def _flags(character: str) -> list[bool]:
-    base, *marks = unicodedata.normalize("NFKD", character.lower()).translate(_FOLDED)
+    decomposed = unicodedata.normalize("NFKD", character.lower()).translate(_FOLDED)
+    base, marks = decomposed[0], decomposed[1:]
     other = base not in _ALPHABET
     kinds = [other and base.isalpha(), other and not base.isalpha(), character.isupper()]
     return [*(base == known for known in _ALPHABET), *kinds, any(map(unicodedata.combining, marks))]
@@ -78,7 +79,7 @@ class WindowNetwork(nn.Module):
 
     def forward(self, batch: Windows) -> Tensor:
         """(words, width)."""
-        device = self.words.weight_hh_l0.device
+        device = self.norm.weight.device
         flags, in_word, is_event = (
             torch.as_tensor(array, device=device).float() for array in (batch.flags, batch.in_word, batch.is_event)
         )

@@ -28,8 +28,8 @@ def _fit(model: Model, X: Features, Y: list[str]) -> None:
         raise ValueError(f"MaxEnt needs gold with two labels or more, and found {sorted(set(Y))}. Add labelled texts.")
     counter = CountVectorizer(analyzer=list, binary=True, min_df=model.attrs["min_count"])
     fitted = LogisticRegression(C=1 / model.attrs["penalty"], max_iter=300).fit(counter.fit_transform(X), Y)
-    weights = np.zeros((len(counter.vocabulary_), len(VERDICT_LABELS)), np.float32)
-    bias = np.full(len(VERDICT_LABELS), -1e4, np.float32)
+    weights: Any = np.zeros((len(counter.vocabulary_), len(VERDICT_LABELS)), np.float32)
+    bias: Any = np.full(len(VERDICT_LABELS), -1e4, np.float32)
     seen = [VERDICT_LABELS.index(label) for label in fitted.classes_]
     bias[seen] = 0
     weighted = seen[-len(fitted.coef_) :]  # Of two classes, scikit-learn gives weights to the second alone.
@@ -42,6 +42,6 @@ def _fit(model: Model, X: Features, Y: list[str]) -> None:
 def _forward(model: Model, items: Features, is_train: bool) -> tuple[np.ndarray, Callable]:
     if not model.has_param("W"):
         raise ValueError("The MaxEnt model is untrained. Fit it with `spacy train` or nlp.initialize.")
-    columns, weights = model.attrs["columns"], model.get_param("W")
+    columns, weights = model.attrs["columns"], np.asarray(model.get_param("W"))
     sums: Any = [weights[sorted({columns[name] for name in item if name in columns})].sum(0) for item in items]
     return model.ops.softmax(np.array(sums) + model.get_param("b")), lambda gradient: []

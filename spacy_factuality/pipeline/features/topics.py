@@ -74,7 +74,7 @@ def match(description: Reading, reading: Reading, alignment: Alignment, links: n
         2 * by_sentence.mean(0).max(),
         2 * by_text[trigger].max(initial=0),
         found.mean(),
-        found[trigger].any(),
+        same[trigger].any(),
         (is_name & ~found).any(),
         shared.max() / max(size.item(), 1),
         min(np.log(len(reading.sentences)) / 3, 1.5),
