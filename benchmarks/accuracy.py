@@ -1,6 +1,6 @@
 """The figures of a model card.
 
-python benchmarks/accuracy.py MODEL [--split dev] [--only fact,fnc1]
+python benchmarks/accuracy.py MODEL [--split dev] [--only fact,fnc1] [--runtime torch]
 
 It reads corpus/public, which `spacy project run corpora` makes, and assets/written.
 """
@@ -17,6 +17,8 @@ from spacy.language import Language
 from spacy_factuality.corpora.formats import read_records
 from spacy_factuality.corpora.gold import blank, record_to_doc
 from spacy_factuality.corpora.records import Record
+from spacy_factuality.models.sentence_encoder import sentence_encoders
+from spacy_factuality.nn import transformer
 from spacy_factuality.pipeline.verdict_scorer import score_verdicts
 from spacy_factuality.training.cache import use_cache
 from spacy_factuality.training.evaluation import annotate_gold, evaluate, load_pipeline
@@ -71,7 +73,7 @@ def articles(nlp: Language, records: list[Record]) -> Figures:
     }
 
 
-def main(model: str, split: str = "test", only: str = "", cache: Path | None = None) -> None:
+def main(model: str, split: str = "test", only: str = "", runtime: str = "onnx", cache: Path | None = None) -> None:
     """The written corpus has a test split for clinical targets alone, so its other lines show dev data."""
     public, written = "corpus/public", "assets/written"
     tests = {
@@ -89,6 +91,9 @@ def main(model: str, split: str = "test", only: str = "", cache: Path | None = N
         "fnc1": (f"{public}/fnc1-{split}.jsonl", articles),
     }
     nlp = use_cache(load_pipeline(model), cache) if cache else load_pipeline(model)
+    for encoder in sentence_encoders(nlp):
+        encoder.runtime = runtime
+    transformer._has_bf16 = lambda device: True  # A processor that lacks it emulates it, slowly.
     for name in only.split(",") if only else tests:
         pattern, measure = tests[name]
         records = [record for path in sorted(Path().glob(pattern)) for record in read_records(path)]

@@ -9,6 +9,7 @@ from spacy.training import Example
 
 from ..corpora.gold import get_gold
 from ..corpora.records import Record
+from ..models.sentence_encoder import sentence_encoders
 from ..pipeline.base import FactualityPipe
 from ..pipeline.bundled import load_model
 from ..pipeline.factuality import Factuality
@@ -36,7 +37,8 @@ def annotate_gold(
     split = nlp.config.interpolate().get("corpora", {}).get("dev", {}).get("given_sentences", False)
     examples = [make_example(gold, attr=attr, given_sentences=split) for gold in golds]
     settings: dict[str, Any] = {"targets": GOLD_TARGETS if given else None, "attr": attr, "cues": True}
-    component = Factuality(nlp, "factuality", model=nlp.meta["name"], runtime="onnx", inner=nlp, **settings)
+    runtime = next((encoder.runtime for encoder in sentence_encoders(nlp)), "onnx")
+    component = Factuality(nlp, "factuality", model=nlp.meta["name"], runtime=runtime, inner=nlp, **settings)
     with nlp.select_pipes(disable=[] if verdicts else _levels(nlp)[1]):
         for _ in component.pipe(example.predicted for example in examples):
             pass

@@ -49,11 +49,11 @@ class _DocumentEncoder(PieceEncoder):
 
 @registry.architectures("spacy-factuality.DocumentEncoder.v1")
 def build_document_encoder(
-    name: str, width: int, revision: str | None = None, max_pieces: int = 512, use_cls: bool = True, bf16: bool = False
+    name: str, width: int, revision: str | None = None, max_pieces: int = 512, use_cls: bool = True
 ) -> Encoder:
     """Encodes the first `max_pieces` of a text at once. Every token gets the text's [CLS] vector or, without
     `use_cls`, the mean of its pieces."""
-    layer = wrap(partial(_DocumentEncoder, max_pieces=max_pieces, use_cls=use_cls, runtime="bf16" if bf16 else "torch"))
+    layer = wrap(partial(_DocumentEncoder, max_pieces=max_pieces, use_cls=use_cls, runtime="torch"))
     attrs = {"pretrained": name, "revision": revision}
     return Model(
         "document_encoder",

@@ -2,10 +2,10 @@
 
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import spacy
 import srsly
-from spacy.tokens import Doc
 from spacy.training import Example
 from thinc.api import Config, torch2xp, xp2torch
 from tqdm import tqdm
@@ -55,11 +55,11 @@ def _example(record: Record) -> Example:
     return make_example(record_to_doc(record), given_sentences=True)
 
 
-def _condensed(doc: Doc, record: Record) -> Example:
+def _condensed(doc: Any, record: Record) -> Example:
     """Without mentions, a judge reads only each sentence's mean. So one token a sentence gives the same graph, in a
     twentieth of the memory."""
     sentences = get_layout(doc).sentences
     places = [{"start": 2 * number, "end": 2 * number + 1} for number in range(len(sentences))]
-    example = _example({"text": "x " * len(sentences), "sentences": places, "events": record["events"]})
+    example: Any = _example({"text": "x " * len(sentences), "sentences": places, "events": record["events"]})
     example.predicted.tensor = torch2xp(pool(xp2torch(doc.tensor), sentences))
     return example
