@@ -43,7 +43,8 @@ class BareEncoder(Factuality):
 
         encoder = deferred(self.component.inner.get_pipe("tok2vec").model).module.eval()
         docs = map(self.nlp.make_doc, texts)
-        batches = [_split(encoder, batch).windows for batch in _batches(docs, self.nlp.batch_size)]
+        longest = encoder.prediction_window
+        batches = [_split(encoder, batch, longest).windows for batch in _batches(docs, self.nlp.batch_size)]
         start = time.perf_counter()
         with torch.no_grad():
             for windows in batches:

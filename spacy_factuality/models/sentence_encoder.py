@@ -34,9 +34,10 @@ class _Pieces:
 
 
 class _TokenEncoder(PieceEncoder):
-    def __init__(self, *, with_cls: bool, **settings: Any) -> None:
+    def __init__(self, *, with_cls: bool, prediction_window: int | None, **settings: Any) -> None:
         super().__init__(**settings)
         self.with_cls = with_cls
+        self.prediction_window = min(prediction_window or self.window, self.window)
         #: Stands in for the transformer where its output is cached.
         self.cache: Callable[[list[Window], Callable[[list[Window]], Tensor]], Tensor] | None = None
 
@@ -56,12 +57,17 @@ def build_sentence_encoder(
     anchor: float = 0.0,
     runtime: str = "onnx",
     with_cls: bool = False,
+    prediction_window: int | None = None,
 ) -> Encoder:
     """A token's vector is the mean of its pieces. With `with_cls`, its sentence's [CLS] vector follows, and `width`
-    is twice the transformer's. The other settings are those of `PieceEncoder`."""
+    is twice the transformer's. `prediction_window` is the most pieces that prediction encodes together: a model that
+    learnt from ordinary sentences mislabels much longer ones. The other settings are those of `PieceEncoder`."""
     if runtime not in RUNTIMES:
         raise ValueError(f"Unknown runtime {runtime!r}. Use one of {', '.join(RUNTIMES)}.")
-    layer = wrap(partial(_TokenEncoder, rank=rank, anchor=anchor, runtime=runtime, with_cls=with_cls))
+    if prediction_window is not None and prediction_window < 1:
+        raise ValueError(f"prediction_window must be at least 1, or null, not {prediction_window}.")
+    encoder = partial(_TokenEncoder, with_cls=with_cls, prediction_window=prediction_window)
+    layer = wrap(partial(encoder, rank=rank, anchor=anchor, runtime=runtime))
     return Model(
         "sentence_encoder",
         _forward,
@@ -101,11 +107,14 @@ def load_pretrained(model: Model, X: Any = None, Y: Any = None) -> None:
 
 
 def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Any], Callable]:
-    return encode_docs(model, docs, _split(built(model, "tok2vec"), docs), is_train)
+    encoder = built(model, "tok2vec")
+    pieces = _split(encoder, docs, encoder.window if is_train else encoder.prediction_window)
+    return encode_docs(model, docs, pieces, is_train)
 
 
-def _split(encoder: PieceEncoder, docs: list[Doc]) -> _Pieces:
-    """Cut the sentences into pieces. A repeated sentence is kept once; a long one is cut into even windows."""
+def _split(encoder: PieceEncoder, docs: list[Doc], longest: int) -> _Pieces:
+    """Cut the sentences into pieces. A repeated sentence is kept once; a long one is cut into even windows,
+    each of which also sees the end of the one before, where a "not" may stand."""
     layouts = [get_layout(doc) for doc in docs]
     numbers: dict[str, int] = {}
     sentence_numbers, tokens, starts, ends = [], [], [], []
@@ -126,15 +135,16 @@ def _split(encoder: PieceEncoder, docs: list[Doc]) -> _Pieces:
     windows: list[Window] = []
     places: list[int] = []
     openers: list[int] = []
-    total = 0
+    total, context = 0, longest // 5
     for encoding in encodings:
         ids = encoding.ids
         openers.append(total)
-        parts = max(-(-len(ids) // encoder.window), 1)
+        parts = 1 if len(ids) <= longest else -(-len(ids) // (longest - context))
         for part in range(parts):
-            window = ids[len(ids) * part // parts : len(ids) * (part + 1) // parts]
+            start, end = len(ids) * part // parts, len(ids) * (part + 1) // parts
+            window = ids[max(start - context, 0) : end]
             windows.append((opener, *window, closer))
-            places += range(total + 1, total + 1 + len(window))
+            places += range(total + 1 + min(context, start), total + 1 + len(window))
             total += len(window) + 2
 
     # Lay the distinct sentences end to end, so that one search aligns all tokens with all pieces.

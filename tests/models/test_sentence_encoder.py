@@ -25,6 +25,14 @@ def test_sentence_longer_than_the_window_is_encoded_to_its_end(encoder):
     assert np.abs(held).sum(1).all() and not np.allclose(held[-1], fell[-1], atol=1e-3)
 
 
+def test_window_of_a_long_sentence_sees_the_end_of_the_one_before_and_no_more(tiny_bert):
+    encoder = build_sentence_encoder(tiny_bert, 16, runtime="torch", prediction_window=10).initialize()
+    # Sixteen pieces make two windows of eight, and the second also sees pieces 6 and 7.
+    plain, early, late = encoder.predict([EN(" ".join(text.ljust(16, "a"))) for text in ("a", "aaaaab", "aaaaaab")])
+    np.testing.assert_allclose(early[8:], plain[8:], atol=1e-6)
+    assert not np.allclose(late[8:], plain[8:], atol=1e-6)
+
+
 def test_whitespace_shifts_no_vector(encoder):
     plain, spaced, empty = encoder.predict([EN("it held"), EN("  it \t held\n"), EN("")])
     np.testing.assert_allclose(spaced[[1, 3]], plain, atol=1e-5)
