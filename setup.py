@@ -29,6 +29,7 @@ setup(
         "srsly>=2.5,<3",
         "typer>=0.29,<1",
         "rich>=15,<16",
+        "threadpoolctl>=3.1,<4",
         "tqdm>=4.66,<5",
         "defusedxml>=0.7,<1",
     ],

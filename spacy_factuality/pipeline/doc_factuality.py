@@ -1,7 +1,9 @@
 """The component that groups mentions into events, and gives each event one verdict for the whole text."""
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -10,6 +12,7 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 from spacy.training import Example
 from thinc.api import Model
+from threadpoolctl import ThreadpoolController
 
 from ..corpora.gold import blank
 from ..corpora.records import Record
@@ -26,6 +29,14 @@ from .questions import about_description, about_groups
 from .reader import Reader
 
 _MAX_DESCRIPTION = 1000
+_thread_pools = cache(ThreadpoolController)
+
+
+@contextmanager
+def _inference() -> Iterator[None]:
+    """NumPy and torch take turns on small arrays here, and NumPy's idle threads would spin on torch's cores."""
+    with torch.no_grad(), _thread_pools().limit(limits=1, user_api="blas"):
+        yield
 
 
 @Language.factory(
@@ -81,7 +92,7 @@ class DocFactuality(FactualityPipe):
         self.head.eval()
         events: list[list[Event]] = [[] for _ in docs]
         owners: list[int] = []
-        with torch.no_grad():
+        with _inference():
             for number, found in enumerate(judge(self.head, self._cases(docs, owners), self.max_sentences)):
                 events[owners[number]] += found
         return events
@@ -104,7 +115,7 @@ class DocFactuality(FactualityPipe):
         self.head.eval()
         if isinstance(event, str):
             event = self.nlp.make_doc(event)
-        with torch.no_grad():
+        with _inference():
             case = self._described(doc, event) if isinstance(event, Doc) else self._pointed_at(doc, event)
             if case is None:
                 return None
