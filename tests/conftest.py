@@ -34,10 +34,12 @@ def tiny_model(tiny_examples, tmp_path_factory):
     nlp.add_pipe("tok2vec", config={"model": {"width": 32, "depth": 2, "embed_size": 300}})
     nlp.add_pipe("token_factuality", config={"model": {"tok2vec": listener, "hidden_width": 32, "dropout": 0.0}})
     nlp.add_pipe("doc_factuality", config={"model": {"tok2vec": listener, "feature_width": 32, "dropout": 0.0}})
-    examples = tiny_examples()
+    # A line break is a token, so each text is also learnt with its sentences on lines of their own.
+    in_lines = [record | {"text": record["text"].replace(". ", ".\n")} for record in read_records(TINY_GOLD)]
+    examples = tiny_examples() + [make_example(record_to_doc(record)) for record in in_lines]
     optimizer = nlp.initialize(lambda: examples)
     optimizer.learn_rate = 0.01
-    for _ in range(80):
+    for _ in range(60):
         nlp.update(random.sample(examples, len(examples)), sgd=optimizer, annotates=["tok2vec", "token_factuality"])
     path = tmp_path_factory.mktemp("tiny") / "model"
     nlp.to_disk(path)

@@ -54,7 +54,7 @@ def test_ablations_give_mean_and_spread_and_train_anew_after_a_change(tiny, engl
     command = project_command("compare-fnc1", ablations="gcn", results=tmp_path)
     command = [corpus if argument.endswith(".jsonl") else argument for argument in command]
     for layers in (1, 2):
-        output = invoke(command, tiny | {"vars.token_width": 16, "vars.layers": layers}).output
+        output = invoke(command, tiny | {"vars.token_width": 16, "vars.layers": layers}).stdout
         assert "done before" not in output and output.splitlines()[-1].count("±") == 5
     assert len(list(tmp_path.glob("ablations/gcn/seed-*.json"))) == 6
 
