@@ -21,9 +21,19 @@ def stored_docs(path):
     return list(DocBin().from_disk(path).get_docs(Vocab()))
 
 
-def test_pipeline_gives_the_results_that_it_gave(folder, assert_same):
-    docs = stored_docs(folder / "results.spacy")
-    assert_same(spacy.load(folder / "pipeline").pipe(doc.text for doc in docs), docs)
+@pytest.mark.parametrize("kind", [".", "transformer"])
+def test_pipeline_gives_the_results_that_it_gave(folder, kind, assert_same):
+    docs = stored_docs(folder / kind / "results.spacy")
+    assert_same(spacy.load(folder / kind / "pipeline").pipe(doc.text for doc in docs), docs)
+
+
+def test_pipeline_gives_the_answers_about_spans_that_it_gave(folder, assert_same):
+    docs = stored_docs(folder / "transformer/results.spacy")
+    ask = spacy.load(folder / "transformer/pipeline").get_pipe("factuality").ask
+    answers = list(srsly.read_jsonl(folder / "transformer/answers.jsonl"))
+    asked = [ask(docs[answer["doc"]], docs[answer["doc"]][slice(*answer["span"])]).to_dict() for answer in answers]
+    assert len({verdict["label"] for verdict in asked}) > 1
+    assert_same(asked, [answer["verdict"] for answer in answers])
 
 
 def test_docbin_holds_what_the_json_lines_do(folder, assert_same):
