@@ -31,10 +31,12 @@ setup(
         "rich>=15,<16",
         "threadpoolctl>=3.1,<4",
         "tqdm>=4.66,<5",
+        "sentencex>=1.0.32,<2",
+        "py3langid>=0.4,<1",
         "defusedxml>=0.7,<1",
     ],
     extras_require={
-        "research": ["scikit-learn>=1.5,<2", "conllu>=6,<7"],
+        "research": ["scikit-learn>=1.5,<2", "conllu>=6,<7", "openpyxl>=3.1,<4"],
         "ray": ["ray[data]>=2.50,<3"],
         "test": ["pytest>=8", "hypothesis>=6", "pandas>=2", "ruff", "mypy", "build"],
     },

@@ -86,7 +86,7 @@ class PaperRecipe:
         """Padding makes all sentences cost the same, so a share of the articles is run and scaled by sentences."""
         import torch
 
-        from spacy_factuality.layout import get_layout
+        from spacy_factuality.text.layout import get_layout
 
         articles = [[doc[a:b].text for a, b in get_layout(doc).sentences.tolist()] for doc in self.nlp.pipe(texts)]
         share = articles[: math.ceil(len(articles) * self.SHARE)]

@@ -9,7 +9,7 @@ from typing import Any
 import spacy
 
 from spacy_factuality.corpora.jsonl import read_jsonl
-from spacy_factuality.layout import get_layout
+from spacy_factuality.text.layout import get_layout
 
 WARM_UP_WORDS = 1_000
 #: Ends the long text, so that a model which reads to the end has an event to label there.

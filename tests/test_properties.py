@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
-from spacy_factuality.layout import MAX_SENTENCE_TOKENS, get_layout
 from spacy_factuality.reports import to_record
+from spacy_factuality.text.layout import MAX_SENTENCE_TOKENS, get_layout
 
 PARTS = ["The mill did not close", "collapsed", " ", " ", ". ", "? ", "。", "\n", "\r\n", "\xa0", "\u2028", '"', ","]
 texts = st.lists(st.text(max_size=8) | st.sampled_from(PARTS), max_size=20).map("".join)

@@ -14,9 +14,9 @@ from typing import Any
 import spacy
 from spacy.tokens import Doc, DocBin
 
-from ..corpora.gold import blank
 from ..files.articles import Article, Fault
 from ..reports import to_record
+from ..text.languages import blank
 from .job import Job, Result
 from .writers import make_part
 

@@ -10,7 +10,7 @@ from rich.console import Console
 from rich.table import Table
 
 from ..corpora.formats import READERS
-from ..corpora.gold import blank
+from ..text.languages import blank
 
 #: The heading for the figures whose keys start with each prefix.
 _SECTIONS = {

@@ -3,30 +3,18 @@
 A span group's attributes survive a DocBin that stores no user data.
 """
 
-from bisect import bisect_right
-from functools import cache
 from typing import cast
 
-import spacy
 import srsly
 from spacy.language import Language
 from spacy.tokens import Doc, Span, SpanGroup
 
 from ..labels import MENTION_LABELS, VERDICT_LABELS, coarse_labels
+from ..text.copies import cut_at
+from ..text.languages import blank
 from .records import Record, as_set, check_labels, check_record
 
 GOLD_KEY = "gold"
-
-
-@cache
-def blank(lang: str) -> Language:
-    """One shared blank pipeline for each language, for its tokenizer."""
-    try:
-        return spacy.blank(lang)
-    except ImportError as error:
-        raise ValueError(
-            f"spaCy has no tokenizer ready for the language {lang!r}. Try --lang xx, or another. {error}"
-        ) from None
 
 
 def record_to_doc(record: Record, *, lang: str | None = None, attr: str = "factuality") -> Doc:
@@ -91,13 +79,4 @@ def _tokenize(nlp: Language, record: Record) -> Doc:
     else:
         edges = {edge for token in nlp.tokenizer(text) for edge in (token.idx, token.idx + len(token))}
     marked = [*record.get("spans", []), *record.get("sentences", [])]
-    cuts = sorted(edges | {item[key] for item in marked for key in ("start", "end")} | {0, len(text)})
-    words: list[str] = []
-    spaces: list[bool] = []
-    position = 0
-    while position < len(text):
-        end = cuts[bisect_right(cuts, position)]
-        words.append(text[position:end])
-        spaces.append(text[end : end + 1] == " " and not words[-1].isspace())
-        position = end + spaces[-1]
-    return Doc(nlp.vocab, words=words, spaces=spaces)
+    return cut_at(nlp.vocab, text, edges | {item[key] for item in marked for key in ("start", "end")})

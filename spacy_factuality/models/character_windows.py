@@ -9,8 +9,8 @@ from spacy.tokens import Doc
 from spacy.util import registry
 from thinc.api import Model
 
-from ..layout import GIVEN_TARGETS, get_layout
 from ..nn.character_windows import WindowNetwork, make_windows
+from ..text.layout import GIVEN_TARGETS, get_layout
 from .wrapping import Encoder, built, deferred, wrap
 
 

@@ -15,9 +15,9 @@ from spacy.util import registry
 from thinc.api import Model
 from torch import Tensor
 
-from ..layout import get_layout
 from ..nn.ranges import expand, pool
 from ..nn.transformer import RUNTIMES, PieceEncoder, Window
+from ..text.layout import get_layout
 from .wrapping import Encoder, built, deferred, encode_docs, wrap
 
 _ODD_SPACE = re.compile(r"[^\S ]|[\u200b\ufeff]")

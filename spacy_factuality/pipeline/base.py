@@ -16,8 +16,8 @@ from thinc.api import Model, Optimizer, set_dropout_rate
 from ..corpora.gold import get_gold
 from ..corpora.records import Record
 from ..extensions import register
-from ..layout import get_layout, share_layout
 from ..models.wrapping import built
+from ..text.layout import get_layout, share_layout
 
 #: For a component that is added with no model of its own.
 DEFAULT_TOK2VEC = {

@@ -14,12 +14,12 @@ from spacy.training import Example
 from thinc.api import Model
 from threadpoolctl import ThreadpoolController
 
-from ..corpora.gold import blank
 from ..corpora.records import Record
 from ..labels import VERDICT_LABELS, mirrored
-from ..layout import get_layout
 from ..models.wrapping import token_vectors
 from ..stored import get_results, set_results
+from ..text.languages import blank
+from ..text.layout import get_layout
 from ..verdict import Verdict
 from .base import DEFAULT_TOK2VEC, FactualityPipe
 from .document_gold import GoldBuilder

@@ -14,11 +14,11 @@ from spacy.training import Example
 from spacy.util import load_model_from_config
 from thinc.api import Config
 
-from ..layout import GIVEN_TARGETS
 from ..locks import lock_of
 from ..models.sentence_encoder import sentence_encoders
 from ..nn.transformer import RUNTIMES
 from ..stored import get_results
+from ..text.layout import GIVEN_TARGETS
 from ..verdict import Verdict
 from .base import FactualityPipe, bare_copy, claim_attr, target_bounds
 from .bundled import load_model

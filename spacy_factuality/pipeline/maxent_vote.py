@@ -13,8 +13,8 @@ from thinc.api import Model
 from ..corpora.gold import get_gold
 from ..corpora.records import as_set
 from ..labels import FACT_OF, VERDICT_LABELS, fine_labels
-from ..layout import Layout, get_layout
 from ..stored import get_results, set_results
+from ..text.layout import Layout, get_layout
 from .base import FactualityPipe, target_bounds
 from .judging import Event
 

@@ -7,10 +7,10 @@ import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..layout import get_layout
 from ..locks import lock_of
 from ..models.wrapping import token_vectors
 from ..stored import get_results
+from ..text.layout import get_layout
 from .base import FactualityPipe, bare_copy, target_bounds
 from .features.reading import Reading
 from .token_factuality import TokenFactuality

@@ -8,9 +8,9 @@ from spacy.tokens import Doc
 from ..corpora.gold import unlabelled_regions
 from ..corpora.records import Record, as_set
 from ..labels import ROLES, VERDICT_LABELS, fine_labels
-from ..layout import get_layout
 from ..nn.ranges import expand
 from ..nn.tagger import TaggerGold
+from ..text.layout import get_layout
 
 
 def allowed_row(value: str | list[str] | None) -> list[bool]:

@@ -12,10 +12,10 @@ from torch import Tensor
 
 from ..corpora.records import Record
 from ..labels import MENTION_LABELS
-from ..layout import Layout, get_layout
 from ..models.wrapping import token_vectors
 from ..nn.ranges import expand, pool
 from ..stored import Results, best, mention_scores, set_results
+from ..text.layout import Layout, get_layout
 from .base import DEFAULT_TOK2VEC, FactualityPipe, target_bounds
 from .tagger_gold import tagger_gold
 

@@ -8,10 +8,11 @@ from spacy.scorer import PRFScore
 from spacy.training import Example
 from spacy.util import registry
 
-from ..corpora.gold import blank, get_gold
+from ..corpora.gold import get_gold
 from ..corpora.records import Record, as_set
 from ..labels import VERDICT_LABELS
 from ..stored import Results, get_results
+from ..text.languages import blank
 from ..verdict import Verdict
 from .metrics import Outcome, calibration_error, label_scores, prefixed
 

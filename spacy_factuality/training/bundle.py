@@ -13,12 +13,13 @@ from spacy.language import Language
 from spacy.training import Example
 from thinc.api import Config
 
-from ..corpora.gold import blank, get_gold
+from ..corpora.gold import get_gold
 from ..corpora.records import as_set
 from ..labels import coarse_labels
 from ..pipeline.bundled import load_model, trained_weights
 from ..pipeline.tagger_gold import allowed_row
 from ..stored import find_mention, get_results
+from ..text.languages import blank
 from .cache import use_cache
 from .reader import GOLD_TARGETS, make_reader
 

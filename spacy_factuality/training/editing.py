@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterator
 
-from ..corpora.gold import blank
 from ..corpora.records import Record
-from ..layout import get_layout
+from ..text.languages import blank
+from ..text.layout import get_layout
 
 
 def split_sentences(record: Record) -> Iterator[Record]:

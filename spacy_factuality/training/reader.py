@@ -10,9 +10,10 @@ from spacy.training import Example
 from spacy.util import registry
 
 from ..corpora.formats import read_records
-from ..corpora.gold import blank, get_gold, record_to_doc
-from ..layout import GIVEN_SENTENCES, get_layout
+from ..corpora.gold import get_gold, record_to_doc
 from ..pipeline.tagger_gold import bounds_of
+from ..text.languages import blank
+from ..text.layout import GIVEN_SENTENCES, get_layout
 
 #: The span group of the predicted Doc that holds the gold mentions, for a component's `targets`.
 GOLD_TARGETS = "gold_targets"

@@ -14,11 +14,11 @@ import typer
 from spacy.tokens import Doc
 
 from ..corpora.formats import read_records
-from ..corpora.gold import blank
 from ..corpora.records import Record
 from ..labels import ROLES, VERDICT_LABELS
 from ..pipeline.bundled import load_model
 from ..stored import get_results
+from ..text.languages import blank
 from .cache import use_cache
 from .editing import split_sentences
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 import srsly
 
-from spacy_factuality.layout import get_layout
+from spacy_factuality.text.layout import get_layout
 
 TEXTS = [
     "Posts claimed the bridge collapsed. The mayor said the bridge did not collapse.",

@@ -6,9 +6,9 @@ import numpy as np
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
-from spacy_factuality.layout import get_layout
 from spacy_factuality.pipeline import questions
 from spacy_factuality.pipeline.features.words import shared_words
+from spacy_factuality.text.layout import get_layout
 
 
 def test_target_before_the_first_word_is_not_described_by_the_whole_text(make_nlp):

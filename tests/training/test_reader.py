@@ -6,7 +6,7 @@ import srsly
 from spacy.tokens import DocBin
 
 from spacy_factuality.corpora.gold import get_gold, record_to_doc
-from spacy_factuality.layout import get_layout
+from spacy_factuality.text.layout import get_layout
 from spacy_factuality.training.reader import GOLD_TARGETS, make_reader
 
 NLP = spacy.blank("xx")

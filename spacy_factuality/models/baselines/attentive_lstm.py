@@ -9,8 +9,8 @@ from spacy.tokens import Doc
 from spacy.util import registry
 from thinc.api import Model
 
-from ...layout import get_layout
 from ...nn.attentive_lstm import AttentiveLSTM
+from ...text.layout import get_layout
 from ..wrapping import Encoder, built, deferred, encode_docs, wrap
 
 

@@ -6,9 +6,9 @@ import numpy as np
 import torch
 
 from ...labels import ROLES, VERDICT_LABELS
-from ...layout import Layout
 from ...nn.ranges import pool
 from ...stored import Results
+from ...text.layout import Layout
 from .words import word_facts
 
 #: How many tokens on either side of a mention stand for its arguments.

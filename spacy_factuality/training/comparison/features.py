@@ -12,8 +12,8 @@ from tqdm import tqdm
 
 from ...corpora.gold import record_to_doc
 from ...corpora.records import Record
-from ...layout import get_layout
 from ...nn.ranges import pool
+from ...text.layout import get_layout
 from ..cache import use_cache
 from ..reader import GOLD_TARGETS, make_example
 from .configs import overridden

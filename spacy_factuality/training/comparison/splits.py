@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...corpora.formats import read_records
-from ...corpora.gold import blank
 from ...corpora.records import Record, as_set
-from ...layout import get_layout
+from ...text.languages import blank
+from ...text.layout import get_layout
 
 
 class Run(NamedTuple):

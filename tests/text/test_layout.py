@@ -3,7 +3,7 @@ import textwrap
 import pytest
 import spacy
 
-from spacy_factuality.layout import GIVEN_SENTENCES, MAX_SENTENCE_TOKENS, get_layout
+from spacy_factuality.text.layout import GIVEN_SENTENCES, MAX_SENTENCE_TOKENS, get_layout
 
 EN, ES, ZH = map(spacy.blank, ("en", "es", "zh"))
 SPLITS = {

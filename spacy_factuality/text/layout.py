@@ -3,15 +3,18 @@
 A host's sentence boundaries are ignored, so that a text gets the same labels with or without a parser.
 """
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from spacy.attrs import IDX, IS_PUNCT, IS_SPACE, LENGTH, ORTH, SPACY
+from spacy.attrs import IDX, LENGTH, ORTH, SPACY
+from spacy.lang.lex_attrs import is_punct
 from spacy.tokens import Doc
+
+from .sentences import sentence_ends
 
 #: Key in `doc.user_data` of character bounds that replace our own splitting, for corpora that come split.
 GIVEN_SENTENCES = "spacy_factuality.sentences"
@@ -19,8 +22,7 @@ GIVEN_SENTENCES = "spacy_factuality.sentences"
 GIVEN_TARGETS = "factuality_targets"
 MAX_SENTENCE_TOKENS = 150
 
-_FULL_STOP = re.compile(r"""(?<![.!?…])[.!?…]++["'”’»)\]]*(?=\s+(\S))|[。！？]+[”’」』）]*""")
-_LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
+_SPACE, _MARK, _WORD = range(3)
 
 
 @dataclass(frozen=True)
@@ -54,52 +56,36 @@ def get_layout(doc: Doc) -> Layout:
     starts = doc.to_array(IDX).astype(np.int64)
     layout = _layouts.get(doc)
     if layout is None or not np.array_equal(layout.starts, starts):
-        orths, lengths, spaces, is_space, is_mark = doc.to_array([ORTH, LENGTH, SPACY, IS_SPACE, IS_PUNCT]).T
-        words: list[Any] = list(map(doc.vocab.strings.__getitem__, orths.tolist()))
-        # `doc.text` is slower, as it makes an object for each token.
-        text = "".join([word + " " if space else word for word, space in zip(words, spaces.tolist(), strict=True)])
+        words, text = _words_and_text(doc)
         given = doc.user_data.get(GIVEN_SENTENCES)
-        cuts = [start for start, _ in given] if given else [*_stops(text, starts), *_line_ends(text)]
-        sentences = _cut(starts.searchsorted(cuts), np.flatnonzero(is_space == 0))
-        layout = _layouts[doc] = Layout(
-            text, words, starts, starts + lengths.astype(np.int64), is_space + is_mark == 0, sentences
-        )
+        cuts = [start for start, _ in given] if given else list(sentence_ends(text, doc.lang_))
+        # Not from the lexemes: those of a Doc that was read into a bare `Vocab` have no attributes.
+        kinds = np.fromiter(map(_kind, words), np.int8, len(words))
+        sentences = _cut(starts.searchsorted(cuts), np.flatnonzero(kinds != _SPACE))
+        ends = starts + doc.to_array(LENGTH).astype(np.int64)
+        layout = _layouts[doc] = Layout(text, words, starts, ends, kinds == _WORD, sentences)
     return layout
+
+
+def text_of(doc: Doc) -> str:
+    """`doc.text` is slower, as it makes an object for each token."""
+    return _words_and_text(doc)[1]
+
+
+def _words_and_text(doc: Doc) -> tuple[list[str], str]:
+    orths, spaces = doc.to_array([ORTH, SPACY]).T
+    words: list[Any] = list(map(doc.vocab.strings.__getitem__, orths.tolist()))
+    return words, "".join([word + " " if space else word for word, space in zip(words, spaces.tolist(), strict=True)])
+
+
+@lru_cache(maxsize=20_000)
+def _kind(word: str) -> int:
+    return _SPACE if word.isspace() else _MARK if is_punct(word) else _WORD
 
 
 def share_layout(doc: Doc, copy: Doc) -> None:
     """Give a Doc's layout to another with the same tokens."""
     _layouts[copy] = get_layout(doc)
-
-
-def _stops(text: str, token_starts: np.ndarray) -> Iterator[int]:
-    tokens = set(token_starts.tolist())
-    for match in _FULL_STOP.finditer(text):
-        before = text[max(match.start() - 4, 0) : match.start()]
-        # The tokenizer keeps an abbreviation's full stop inside its token.
-        if match.start() not in tokens and not before.isdigit():
-            continue
-        if not (match[1] or "").islower() or (match[0] == "." and before.isalpha()):
-            yield match.end()
-
-
-def _line_ends(text: str) -> Iterator[int]:
-    """Line breaks end headlines, captions and adverts, unless the text is hard-wrapped."""
-    lines = list(_LINE.finditer(text))
-    breaks = list(zip(lines, lines[1:], strict=False))
-    single = [text.count("\n", line.end(), following.start()) < 2 for line, following in breaks]
-    wrapped = [
-        len(line[0])
-        for (line, following), is_single in zip(breaks, single, strict=True)
-        if is_single and following[0][0].islower() and 30 <= len(line[0]) <= 140
-    ]
-    width = float(np.median(wrapped)) if wrapped and len(wrapped) * 4 >= sum(single) else None
-    for (line, following), is_single in zip(breaks, single, strict=True):
-        next_word = following[0].split(maxsplit=1)[0]
-        is_full = width is not None and len(line[0]) + len(next_word) >= width * 0.9
-        runs_on = line[0][-1] in ",，" or (next_word[0].islower() and line[0][-1].isalpha())
-        if not (is_single and (is_full or runs_on)):
-            yield line.end()
 
 
 def _cut(cuts: np.ndarray, words: np.ndarray) -> np.ndarray:

@@ -1,0 +1,116 @@
+"""The Doc that the models read: a copy of the user's, in plain form and with no annotation."""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from spacy.attrs import NORM
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.vocab import Vocab
+
+from .languages import blank
+from .layout import GIVEN_SENTENCES, get_layout, share_layout, text_of
+from .normalise import PlainText, normalise
+
+#: Key in `doc.user_data`: the Doc is in plain form already.
+IS_PLAIN = "spacy_factuality.plain"
+
+_OVERLONG = re.compile(r"(?<!\S)\S{200,}")
+_PART_OF_OVERLONG = 40
+
+
+@dataclass(frozen=True)
+class PlainCopy:
+    """`plain` leads from the offsets of `doc` to those of the user's text. It is None where they are the same."""
+
+    doc: Doc
+    plain: PlainText | None
+
+    def tokens(self, bounds: Any) -> np.ndarray:
+        """The copy's token bounds for the user's character offsets, without those that held only markup."""
+        found = get_layout(self.doc).to_tokens(self.plain.to_plain(bounds) if self.plain else bounds)
+        return found[found[:, 0] < found[:, 1]]
+
+
+def plain_copy(doc: Doc, nlp: Language, vocab: Vocab, kept: Iterable[tuple[int, int]] = ()) -> PlainCopy:
+    """A text that is plain already keeps its tokens. Any other is cut anew, by `nlp` if it has the Doc's language, and
+    also at the character offsets `kept`. `vocab` is that of the pipeline that will read the copy."""
+    text = text_of(doc)
+    plain = None if doc.user_data.get(IS_PLAIN) else normalise(text, doc.lang_)
+    if plain is None or plain.text == text:
+        return PlainCopy(bare_copy(doc, vocab), None)
+    tokenizer = (nlp if doc.lang_ in (nlp.lang, "") else blank(doc.lang_)).tokenizer
+    copy = _recut(_tokenize(tokenizer, plain.text), plain.text, plain.to_plain(list(kept)).ravel())
+    if GIVEN_SENTENCES in doc.user_data:
+        copy.user_data[GIVEN_SENTENCES] = plain.to_plain(doc.user_data[GIVEN_SENTENCES]).tolist()
+    copy.user_data[IS_PLAIN] = True
+    return PlainCopy(bare_copy(copy, vocab) if vocab.vectors.size else copy, plain)
+
+
+def bare_copy(doc: Doc, vocab: Vocab) -> Doc:
+    """A Doc with the same tokens as one that is in plain form."""
+    layout = get_layout(doc)
+    spaces = (np.append(layout.starts[1:], len(layout.text)) > layout.ends).tolist() if len(doc) else []
+    # The Doc's own vocabulary saves filling a second one, but a model with static vectors needs its own.
+    copy = Doc(vocab if vocab.vectors.size else doc.vocab, words=layout.words, spaces=spaces)
+    norms: Any = doc.to_array([NORM])  # The tokenizer reads "n't" as "not", and spaCy's CNN learns that.
+    copy.from_array([NORM], norms)
+    copy.user_data[IS_PLAIN] = True
+    share_layout(doc, copy)
+    return copy
+
+
+def make_doc(nlp: Language, text: str) -> Doc:
+    """Like `nlp.make_doc`, but no token holds both a word and markup, and the time is linear for any text."""
+    if len(text) > nlp.max_length:
+        raise ValueError(f"The text has {len(text):,} characters, and the limit is {nlp.max_length:,}. Split it.")
+    plain = normalise(text, nlp.lang or "xx")
+    doc = _tokenize(nlp.tokenizer, plain.text)
+    if plain.text == text:
+        return doc
+    words = [(token.idx, token.idx + len(token)) for token in doc if not token.is_space]
+    return cut_at(nlp.vocab, text, plain.to_original(words).ravel().tolist())
+
+
+def cut_at(vocab: Vocab, text: str, edges: Iterable[int]) -> Doc:
+    """A Doc with a token between each two offsets. A space after a word is no token."""
+    words: list[str] = []
+    spaces: list[bool] = []
+    position = 0
+    for end in sorted({*edges, len(text)}):
+        if end > position:
+            words.append(text[position:end])
+            spaces.append(text[end : end + 1] == " " and not words[-1].isspace())
+            position = end + spaces[-1]
+    return Doc(vocab, words=words, spaces=spaces)
+
+
+def _tokenize(tokenizer: Callable[[str], Doc], text: str) -> Doc:
+    """spaCy's tokenizer takes quadratic time on a long run with no space, so such a run is cut evenly instead."""
+    runs = [match.span() for match in _OVERLONG.finditer(text) if not _is_prose(match[0])]
+    if not runs:
+        return tokenizer(text)
+    letters = list(text)
+    for start, end in runs:
+        letters[start:end] = "x" + " " * (end - start - 2) + "x"
+    masked = tokenizer("".join(letters))
+    inside = np.zeros(len(text) + 1, bool)
+    for start, end in runs:
+        inside[start + 1 : end] = True
+    edges = [edge for token in masked for edge in (token.idx, token.idx + len(token)) if not inside[edge]]
+    return cut_at(masked.vocab, text, [*edges, *(e for run in runs for e in range(*run, _PART_OF_OVERLONG))])
+
+
+def _is_prose(run: str) -> bool:
+    """Chinese has no spaces either."""
+    return sum(letter.isalpha() and not letter.isascii() for letter in run) > len(run) / 2
+
+
+def _recut(doc: Doc, text: str, edges: np.ndarray) -> Doc:
+    if not len(edges):
+        return doc
+    own = {edge for token in doc for edge in (token.idx, token.idx + len(token))}
+    return doc if own >= set(edges.tolist()) else cut_at(doc.vocab, text, own | set(edges.tolist()))

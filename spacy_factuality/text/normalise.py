@@ -1,0 +1,129 @@
+"""The plain form of a text: no markup, invisible characters, odd spaces, hard wraps or shouting."""
+
+import html
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from .sentences import line_breaks, sentence_bounds
+
+#: Replace text[start:end] with a string.
+Edit = tuple[int, int, str]
+
+_BLOCK_TAGS = (
+    "p|div|h[1-6]|li|ul|ol|dl|dt|dd|table|thead|tbody|tr|td|th|blockquote|pre|hr|figure|figcaption|section|article|"
+    "header|footer|aside|nav|main|title|head|body|html"
+)
+_INLINE_TAGS = "a|abbr|b|big|cite|code|em|font|i|img|ins|mark|q|small|span|strong|sub|sup|time|u|wbr"
+_ATTRIBUTES = r"(?:\s+[\w:-]+\s*=[^<>]{0,2000})?\s*/?>"
+_ENTITY = r"&(?:#\d{1,7}|#[xX][\da-fA-F]{1,6}|[a-zA-Z]\w{1,10});"
+
+
+def _entity(match: re.Match) -> str:
+    character = html.unescape(match[0])
+    return character if len(character) == 1 else match[0]
+
+
+#: In order. A number keeps that group of the match, and drops the rest.
+_RULES: list[tuple[re.Pattern, str | int | Callable[[re.Match], str]]] = [
+    (re.compile(rf"</?(?:{_BLOCK_TAGS}){_ATTRIBUTES}", re.I), "\n\n"),
+    (re.compile(rf"<br{_ATTRIBUTES}\n?", re.I), "\n"),
+    (re.compile(rf"</?(?:{_INLINE_TAGS}){_ATTRIBUTES}|<!--[^<>]{{0,2000}}-->", re.I), ""),
+    (re.compile(_ENTITY), _entity),
+    (re.compile(r"\xad(?:\r?\n)?|[\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]"), ""),
+    # Joiners spell words in Persian and in Indic scripts, and are noise beside Latin letters.
+    (re.compile(r"(?<![^\x00-\u024f])[\u200c\u200d]+"), ""),
+    (re.compile(r"([^\w\s]|_)\1{5,}"), lambda match: match[1] * 3),
+    (re.compile(r"!?\[([^\[\]\n]{1,300})\]\((?:https?:|[/#])[^\s()]{0,2000}\)"), 1),
+    (re.compile(r"(?<![*a-zA-Z\d])(\*{2,3}|__)(?=[^\s*_])((?:.|\n(?!\n)){1,500}?)(?<=\S)\1(?![a-zA-Z\d])"), 2),
+    (re.compile(r"(?<![\w*`])([*_`])(?=\w)([^*_`\n]{1,200})(?<=\S)\1(?![\w*`])"), 2),
+    (re.compile(r"^#{1,6} +|^(?:> ?)+(?![\d=>])", re.M), ""),
+    (re.compile(r"(?<=[^\W\d_])[’‘ʼ′´`＇](?=[^\W\d_])"), "'"),
+    (re.compile(r"\r\n?|[\x0b\x0c\x85\u2028]"), "\n"),
+    (re.compile(r"\u2029"), "\n\n"),
+    (re.compile(r"[^\S\n]{2,}|[^\S\n ]"), " "),
+]
+_CAPITALS = re.compile(
+    r"\b(?:[^\W\d_a-zß-ÿ]{2,}\b[ ']?(?:[A-Z]\b ?)?){4,}|\b(?:NOT|NEVER|NUNCA|[A-Z]+N'T)\b|\bNO\b(?= [a-z])"
+)
+_WORD = re.compile(r"[^\W\d_]{2,}")
+
+
+@dataclass(frozen=True)
+class PlainText:
+    """For each character of `text`, the offsets in the user's text that it stands for."""
+
+    text: str
+    starts: np.ndarray
+    ends: np.ndarray
+
+    def to_original(self, bounds: Sequence | np.ndarray) -> np.ndarray:
+        """(n, 2) offsets in the user's text, for non-empty ranges of the plain one."""
+        pairs = np.asarray(bounds, dtype=np.int64).reshape(-1, 2)
+        return np.stack([self.starts[pairs[:, 0]], self.ends[pairs[:, 1] - 1]], 1)
+
+    def to_plain(self, bounds: Sequence | np.ndarray) -> np.ndarray:
+        """The other way. A range of which nothing is left comes out empty."""
+        pairs = np.asarray(bounds, dtype=np.int64).reshape(-1, 2)
+        return np.stack([self.ends.searchsorted(pairs[:, 0], "right"), self.starts.searchsorted(pairs[:, 1])], 1)
+
+    def edited(self, edits: Iterable[Edit]) -> "PlainText":
+        """The edits come in order, and do not overlap."""
+        parts, starts, ends, done = [], [], [], 0
+        for start, end, new in edits:
+            if len(new) == end - start:
+                own = self.starts[start:end], self.ends[start:end]
+            else:
+                own = self.starts[start : start + 1].repeat(len(new)), self.ends[end - 1 : end].repeat(len(new))
+            parts += [self.text[done:start], new]
+            starts += [self.starts[done:start], own[0]]
+            ends += [self.ends[done:start], own[1]]
+            done = end
+        if not parts:
+            return self
+        return PlainText(
+            "".join([*parts, self.text[done:]]),
+            np.concatenate([*starts, self.starts[done:]]),
+            np.concatenate([*ends, self.ends[done:]]),
+        )
+
+
+def normalise(text: str, lang: str) -> PlainText:
+    plain = PlainText(text, np.arange(len(text)), np.arange(len(text)) + 1)
+    for pattern, change in _RULES:
+        plain = plain.edited(edit for match in pattern.finditer(plain.text) for edit in _edits(match, change))
+    plain = plain.edited(_unwrapping(plain.text, lang))
+    return plain.edited(_recasing(plain.text, lang))
+
+
+def _edits(match: re.Match, change: str | int | Callable[[re.Match], str]) -> list[Edit]:
+    if isinstance(change, int):
+        return [(match.start(), match.start(change), ""), (match.end(change), match.end(), "")]
+    return [(*match.span(), change if isinstance(change, str) else change(match))]
+
+
+def _unwrapping(text: str, lang: str) -> Iterable[Edit]:
+    for start, end, is_wrap in line_breaks(text, lang):
+        if is_wrap:
+            splits_word = text[start - 1] == "-" and text[start - 2 : start - 1].islower() and text[end].islower()
+            yield (start - 1, end, "") if splits_word else (start, end, " ")
+
+
+def _recasing(text: str, lang: str) -> Iterable[Edit]:
+    """Lower a sentence that is all in capitals, a long run of them, and a stressed negation. Acronyms stay."""
+    if not re.search(r"[A-ZÀ-ÞА-Я]{2}", text):
+        return
+    for start, end in sentence_bounds(text, lang):
+        sentence = text[start:end]
+        is_shouted = sentence.isupper() and len(_WORD.findall(sentence)) > 1
+        runs = (
+            [(0, len(sentence))] if is_shouted else [m.span() for m in _CAPITALS.finditer(sentence) if m[0].isupper()]
+        )
+        first_letter = next((place for place, letter in enumerate(sentence) if letter.isalpha()), 0)
+        for first, last in runs:
+            first = max(first, first_letter + 1)
+            lower = re.sub(r"\bi\b(?!\.)" if lang == "en" else r"(?!)", "I", sentence[first - 1 : last].lower())[1:]
+            if len(lower) == last - first:
+                yield start + first, start + last, lower
