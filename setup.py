@@ -33,6 +33,7 @@ setup(
         "tqdm>=4.66,<5",
         "sentencex>=1.0.32,<2",
         "py3langid>=0.4,<1",
+        "filelock>=3.30,<5",
         "defusedxml>=0.7,<1",
     ],
     extras_require={
@@ -46,15 +47,21 @@ setup(
             "factuality = spacy_factuality.pipeline.factuality:make_factuality",
             "token_factuality = spacy_factuality.pipeline.token_factuality:make_token_factuality",
             "doc_factuality = spacy_factuality.pipeline.doc_factuality:make_doc_factuality",
+            "claim_factuality = spacy_factuality.pipeline.claim_factuality:make_claim_factuality",
             "maxent_vote = spacy_factuality.pipeline.maxent_vote:make_maxent_vote",
         ],
         "spacy_readers": ["spacy-factuality.Corpus.v1 = spacy_factuality.training.reader:make_reader"],
         "spacy_callbacks": ["spacy-factuality.cache_features.v1 = spacy_factuality.training.cache:make_cache_callback"],
+        "spacy_batchers": [
+            "spacy-factuality.batch_by_claims.v1 = spacy_factuality.training.reader:make_claim_batcher",
+        ],
         "spacy_scorers": [
+            "spacy-factuality.claim_scorer.v1 = spacy_factuality.claims.scorer:make_claim_scorer",
             "spacy-factuality.verdict_scorer.v1 = spacy_factuality.pipeline.verdict_scorer:make_verdict_scorer",
             "spacy-factuality.mention_scorer.v1 = spacy_factuality.pipeline.mention_scorer:make_mention_scorer",
         ],
         "spacy_architectures": [
+            "spacy-factuality.ClaimReader.v1 = spacy_factuality.claims.architecture:build_claim_reader",
             "spacy-factuality.SentenceEncoder.v1 = spacy_factuality.models.sentence_encoder:build_sentence_encoder",
             "spacy-factuality.MentionTagger.v1 = spacy_factuality.models.tagger:build_mention_tagger",
             "spacy-factuality.WordRNN.v1 = spacy_factuality.models.word_rnn:build_word_rnn",

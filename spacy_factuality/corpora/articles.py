@@ -14,6 +14,9 @@ from .fnc1 import read_fnc1
 
 Named = Iterator[tuple[str, str]]
 
+#: Where the articles lie in the corpora that come as archives.
+ARCHIVED = {"polnear": "train/text/*.txt", "cec": "CEC/*/*.xml"}
+
 
 def read_articles(corpora: Path, stories: Path) -> dict[str, str]:
     """Training articles only, by names such as `fnc1:train-001:9`."""
@@ -41,7 +44,7 @@ def _name(content: bytes) -> str:
 
 
 def _polnear(archive: Path) -> Named:
-    for content in archived(archive, "train/text/*.txt"):
+    for content in archived(archive, ARCHIVED["polnear"]):
         yield _name(content), content.decode()
 
 
@@ -55,6 +58,6 @@ def _news_es(folder: Path) -> Named:
 
 
 def _cec(archive: Path) -> Named:
-    for content in archived(archive, "CEC/*/*.xml"):
+    for content in archived(archive, ARCHIVED["cec"]):
         parts = (part for part in fromstring(content).iter() if part.tag in ("Title", "Paragraph"))
         yield _name(content), "\n".join(re.sub(r"\s+", "", "".join(part.itertext())) for part in parts)

@@ -13,7 +13,7 @@ from .records import Record
 def read_fnc1(folder: Path, stories: Path, split: str) -> Iterator[Record]:
     """A record an article. Its mentions are unknown."""
     chosen = [story for story in srsly.read_jsonl(stories) if story["split"] == split]
-    bodies = {name: _read_bodies(folder / name) for name in {story["bodies_file"] for story in chosen}}
+    bodies = {name: read_bodies(folder / name) for name in {story["bodies_file"] for story in chosen}}
     for story in chosen:
         event = {"id": story["story"], "main": True, "description": story["event"], "spans": _trigger(story)}
         for body, verdict in story["labels"].items():
@@ -26,7 +26,7 @@ def read_fnc1(folder: Path, stories: Path, split: str) -> Iterator[Record]:
             }
 
 
-def _read_bodies(path: Path) -> dict[str, str]:
+def read_bodies(path: Path) -> dict[str, str]:
     with path.open(encoding="utf-8") as file:
         return {row["Body ID"]: row["articleBody"].strip() for row in csv.DictReader(file)}
 

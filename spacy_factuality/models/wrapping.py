@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from thinc.api import ArgsKwargs, Model, PyTorchWrapper_v3, get_torch_default_de
 from thinc.types import Floats2d
 from torch import Tensor, nn
 
+from ..console import replacing
 from ..locks import lock_of
 
 WEIGHTS_VERSION = 1
@@ -141,19 +143,42 @@ def _vectors_and_gold(model: Model, inputs: tuple[Any, Any], is_train: bool) -> 
 
 
 def _serialize(holder: Deferred) -> bytes:
-    weights = safetensors.torch.save({key: value.cpu().contiguous() for key, value in holder.state_dict().items()})
+    weights = safetensors.torch.save(_weights(holder))
     return srsly.msgpack_dumps({"version": WEIGHTS_VERSION, "settings": holder.settings, "weights": weights})
 
 
 def _deserialize(holder: Deferred, data: bytes, device: torch.device) -> Deferred:
     saved = srsly.msgpack_loads(data)
+    return _restore(holder, saved, lambda: safetensors.torch.load(saved.pop("weights"))).to(device)
+
+
+def write_weights(model: Model, folder: Path) -> None:
+    """Save a large model straight to a file. Through bytes, it would stand in memory four times over."""
+    holder = deferred(model)
+    folder.mkdir(parents=True, exist_ok=True)
+    srsly.write_msgpack(folder / "settings.msgpack", {"version": WEIGHTS_VERSION, "settings": holder.settings})
+    with replacing(folder / "weights.safetensors") as draft:  # A loaded model may have the old file mapped.
+        safetensors.torch.save_file(_weights(holder), draft)
+
+
+def read_weights(model: Model, folder: Path) -> None:
+    saved: Any = srsly.read_msgpack(folder / "settings.msgpack")
+    holder = _restore(deferred(model), saved, lambda: safetensors.torch.load_file(folder / "weights.safetensors"))
+    holder.to(get_torch_default_device())
+
+
+def _weights(holder: Deferred) -> dict[str, Tensor]:
+    return {key: value.cpu().contiguous() for key, value in holder.state_dict().items()}
+
+
+def _restore(holder: Deferred, saved: dict[str, Any], weights: Callable[[], dict[str, Tensor]]) -> Deferred:
     if saved["version"] != WEIGHTS_VERSION:
         raise ValueError(
             f"The weights have format version {saved['version']}, and this release reads version {WEIGHTS_VERSION}. "
             "Upgrade spacy_factuality."
         )
     if saved["settings"] is not None:
-        weights = safetensors.torch.load(saved.pop("weights"))
+        state = weights()
         holder.build(saved["settings"])
-        holder.load_state_dict(weights, assign=True)
-    return holder.to(device)
+        holder.load_state_dict(state, assign=True)
+    return holder

@@ -15,6 +15,8 @@ from ..models.wrapping import deferred
 
 TRAINED = Path(__file__).parents[1] / "trained"
 BUNDLED = ("base", "small")
+#: The bundled claim reader, which all models share.
+READER = "claims"
 
 
 def check_model(model: str) -> None:
@@ -26,6 +28,8 @@ def check_model(model: str) -> None:
 
 
 def load_model(model: str) -> Language:
+    if model == READER:
+        return load_bundle(TRAINED / READER)
     check_model(model)
     return load_bundle(TRAINED / model) if model in BUNDLED else spacy.load(model)
 

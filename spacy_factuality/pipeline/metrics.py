@@ -7,6 +7,12 @@ from typing import Any
 import numpy as np
 from spacy.scorer import PRFScore
 
+from ..labels import VERDICT_LABELS
+from ..verdict import Verdict
+
+#: The ULGN paper averages over these, as its corpora have few of the others.
+AVERAGED_VERDICTS = ("CT+", "CT-", "PS+")
+
 #: The labels that gold allows, and the predicted label, or "" for no answer.
 Outcome = tuple[Sequence[str], str]
 
@@ -47,3 +53,11 @@ def calibration_error(confidences: Sequence[float], right: Sequence[bool], bins:
 
 def prefixed(prefix: str, scores: dict[str, Any]) -> dict[str, Any]:
     return {f"{prefix}_{key}": value for key, value in scores.items()}
+
+
+def verdict_scores(answers: Sequence[tuple[Sequence[str], Verdict | None]]) -> dict[str, Any]:
+    """`label_scores` and the calibration error, for the labels that gold allows beside each answer."""
+    outcomes = [(allowed, verdict.label if verdict else "") for allowed, verdict in answers]
+    given = [(allowed, verdict) for allowed, verdict in answers if verdict]
+    error = calibration_error([verdict.score for _, verdict in given], [v in allowed for allowed, v in given])
+    return label_scores(outcomes, VERDICT_LABELS, AVERAGED_VERDICTS) | {"calibration_error": error}

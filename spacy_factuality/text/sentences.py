@@ -10,10 +10,15 @@ import sentencex
 from .languages import abbreviations, stop_words
 
 _FULL_STOP = re.compile(r"""(?<![.!?…])[.!?…]++["'”’»)\]]*(?=\s+(\S{1,30}))|[。！？]+[”’」』）]*""")
-_LAST_WORD = re.compile(r"(?:[^\W\d_]+\.)*[^\W_]*\Z")
+_LAST_WORD = re.compile(r"(?:[^\W\d_]+\.)*[\w'’]*\Z")
 _WORD = re.compile(r"[^\W\d_]+")
 _LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
 _LIST_ITEM = re.compile(r"(?:[-*•–]|\d{1,2}[.)])\s")
+#: Articles, conjunctions and prepositions that no headline ends with, whatever follows them.
+_BREAKS_OFF = re.compile(
+    "an?|the|and|or|but|nor|of|to|that|whether|if|because|than|with|from|by|at|as|its|their|his|"
+    "el|l[ao]s|la|un[ao]s|una?|[yeou]|ni|pero|del?|al|que|si|porque|con|por|para|en|sin|sus?"
+)
 _LONGEST_ABBREVIATION = 12
 
 
@@ -43,7 +48,7 @@ def _full_stop_ends(word: str, following: str, lang: str) -> bool:
     if word.isupper() and opener and opener[0].isupper() and word.lower() in stop_words(lang) and len(word) > 1:
         word = word.lower()  # In capitals throughout, "NO." is as likely a word as anywhere else.
     if not _is_abbreviation(word, lang):
-        return not following[0].islower() or (word.isalpha() and len(word) > 3)
+        return not following[0].islower() or (word.isalpha() and (len(word) > 3 or word in stop_words(lang)))
     if not (opener and following[0].isupper()):
         return False
     # An abbreviation can end a sentence too ("in the U.S. The mayor"), but a title or an initial does not.
@@ -54,7 +59,7 @@ def _full_stop_ends(word: str, following: str, lang: str) -> bool:
 
 @lru_cache(maxsize=20_000)
 def _is_abbreviation(word: str, lang: str) -> bool:
-    if not word[-1:].isalpha() or any(map(str.isdigit, word)):
+    if not word.replace(".", "").isalpha():
         return False
     if len(word) == 1 or re.fullmatch(r"(\w{1,2}\.)+\w{1,2}", word) or f"{word}." in abbreviations(lang):
         return True
@@ -87,67 +92,5 @@ def _runs_on(line: str, next_word: str, lang: str) -> bool:
     last_word = line.rsplit(maxsplit=1)[-1]
     if last_word.endswith("."):
         return last_word.istitle() and not _full_stop_ends(last_word[:-1], next_word, lang)
-    breaks_off = last_word.lower() in _LINKS or (last_word.lower() in _LINKING_VERBS and not last_word.istitle())
+    breaks_off = _BREAKS_OFF.fullmatch(last_word) is not None
     return line[-1] in ",，" or breaks_off or (next_word[0].islower() and (line[-1].isalpha() or line[-1] == "-"))
-
-
-#: Words that no headline ends with, whatever follows them.
-_LINKS = frozenset(
-    [
-        "a",
-        "an",
-        "the",
-        "and",
-        "or",
-        "but",
-        "nor",
-        "of",
-        "to",
-        "that",
-        "whether",
-        "if",
-        "because",
-        "than",
-        "with",
-        "from",
-        "by",
-        "at",
-        "as",
-        "for",
-        "its",
-        "their",
-        "his",
-        "her",
-        "el",
-        "la",
-        "los",
-        "las",
-        "un",
-        "una",
-        "unos",
-        "unas",
-        "y",
-        "e",
-        "o",
-        "u",
-        "ni",
-        "pero",
-        "de",
-        "del",
-        "al",
-        "que",
-        "si",
-        "porque",
-        "con",
-        "por",
-        "para",
-        "en",
-        "sin",
-        "su",
-        "sus",
-    ]
-)
-#: Verbs that want the clause after them.
-_LINKING_VERBS = frozenset(
-    ["denied", "denies", "deny", "claimed", "alleged", "doubted", "doubts", "never", "negó", "niega", "desmintió"]
-)

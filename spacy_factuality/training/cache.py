@@ -1,8 +1,8 @@
-"""A disk cache for a frozen `SentenceEncoder`, so that training on top of it encodes each sentence once."""
+"""A disk cache for a frozen encoder, or the claim reader's frozen layers, so that training runs them once a text."""
 
 import hashlib
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -20,12 +20,12 @@ from ..nn.transformer import Window
 class FeatureCache:
     """Half-precision piece vectors, in a file named after the encoder's weights."""
 
-    def __init__(self, folder: Path, encoder: Any) -> None:
+    def __init__(self, folder: Path, weights: Iterable[Tensor], width: int) -> None:
         digest = hashlib.sha256()
-        for value in encoder.state_dict().values():
+        for value in weights:
             digest.update(value.flatten()[:4096].cpu().numpy().tobytes())
         folder.mkdir(parents=True, exist_ok=True)
-        self.width = encoder.width
+        self.width = width
         self.database = sqlite3.connect(folder / f"{digest.hexdigest()[:16]}.sqlite", timeout=60)
         self.database.execute("PRAGMA synchronous = OFF")
         self.database.execute("CREATE TABLE IF NOT EXISTS vectors (pieces BLOB PRIMARY KEY, data BLOB)")
@@ -50,11 +50,15 @@ def use_cache(nlp: Language, folder: Path) -> Language:
         model: Any = getattr(component, "model", None)
         if getattr(model, "name", None) in ("sentence_encoder", "document_encoder"):
             encoder = deferred(model).module
-            encoder.cache = FeatureCache(Path(folder), encoder)
+            encoder.cache = FeatureCache(Path(folder), encoder.state_dict().values(), encoder.width)
+        elif getattr(model, "name", None) == "claim_reader":
+            reader = deferred(model).module
+            frozen = reader.transformer.layers[: reader.frozen].parameters()
+            reader.cache = FeatureCache(Path(folder), [reader.transformer.embeddings.weight, *frozen], reader.width)
     return nlp
 
 
 @registry.callbacks("spacy-factuality.cache_features.v1")
 def make_cache_callback(folder: Path) -> Callable[[Language], Language]:
-    """For `[initialize.after_init]`, in a config whose encoder is frozen."""
+    """For `[initialize.after_init]`, in a config whose encoder is frozen or that trains the claim reader."""
     return lambda nlp: use_cache(nlp, folder)

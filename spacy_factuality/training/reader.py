@@ -2,11 +2,13 @@
 
 import random
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 from spacy.language import Language
 from spacy.tokens import Doc, DocBin, Span
 from spacy.training import Example
+from spacy.training.batchers import minibatch_by_words
 from spacy.util import registry
 
 from ..corpora.formats import read_records
@@ -70,3 +72,13 @@ def make_reader(
         return random.sample(drawn, len(drawn))
 
     return read
+
+
+@registry.batchers("spacy-factuality.batch_by_claims.v1")
+def make_claim_batcher(size: int) -> Callable:
+    """Batches of about `size` described events, however many texts they are on."""
+
+    def count(example: Example) -> int:
+        return max(sum("description" in event for event in get_gold(example.reference).get("events", [])), 1)
+
+    return partial(minibatch_by_words, size=size, tolerance=0.3, get_length=count)

@@ -5,11 +5,13 @@ import hashlib
 from pathlib import Path
 from typing import NamedTuple
 
+from ..corpora.articles import ARCHIVED, archived
+
 ASSETS = Path("assets")
 
 
 class Source(NamedTuple):
-    """A file or folder. `covers` says what the checksum is taken over: `bytes`, `words` or `folder`."""
+    """A file or folder. `covers` says what the checksum is taken over: `bytes`, `words`, `folder` or `archive`."""
 
     file: str
     covers: str
@@ -33,10 +35,12 @@ def read_sources(assets: Path) -> list[Source]:
 
 
 def checksum(path: Path, covers: str) -> str:
-    """The MD5 of a file, of a treebank's words alone, or of a folder's XML and CSV files in order."""
+    """The MD5 of a file, of a treebank's words alone, of a folder's XML and CSV files, or of an archive's articles."""
     if covers == "folder":
         names = sorted(file.as_posix() for file in path.rglob("*") if file.suffix in (".xml", ".csv"))
         content = b"".join(Path(name).read_bytes() for name in names)
+    elif covers == "archive":
+        content = b"".join(file for pattern in ARCHIVED.values() for file in archived(path, pattern))
     elif covers == "words":
         rows = [line.split(b"\t") for line in path.read_bytes().splitlines()]
         content = b" ".join(row[1] for row in rows if len(row) > 1 and row[0].isdigit())

@@ -1,0 +1,46 @@
+"""A claim's answer, in the form that a `Verdict` reads."""
+
+from typing import Any
+
+import numpy as np
+import torch
+
+from ..labels import VERDICT_LABELS
+from ..text.normalise import normalise
+from .article import Article
+from .network import ClaimNetwork
+
+MAX_CLAIM = 1000
+_MAX_EVIDENCE, _MIN_WEIGHT = 5, 0.05
+
+
+def plain_claim(claim: str, lang: str) -> str:
+    plain = " ".join(normalise(claim, lang).text.split()) if len(claim) <= MAX_CLAIM else ""
+    if not plain:
+        raise ValueError(f"A description must be a clause of 1 to {MAX_CLAIM} characters.")
+    return plain
+
+
+@torch.no_grad()
+def answer(network: ClaimNetwork, article: Article, claim: str) -> dict[str, Any] | None:
+    """Each claim has a pass of its own. A passage is long enough to keep a processor busy, and so no answer depends
+    on another, not even in its last digit."""
+    passage = network.find(article, claim)
+    if passage is None:
+        return None
+    readings = network.read([passage])
+    *chances, silent = (readings.answers[0] / network.temperature).cpu().double().softmax(0).tolist()
+    if silent > max(chances):
+        return None
+    weights = readings.evidence[0].softmax(0).cpu().double().numpy().round(4)
+    order = np.argsort(-weights, kind="stable")[:_MAX_EVIDENCE]
+    kept = order[weights[order] >= min(_MIN_WEIGHT, weights.max())].tolist()
+    evidence = [[*article.bounds[passage.sentences[place]].tolist(), float(weights[place])] for place in kept]
+    return {
+        # The chance of None is shared out evenly, so that the five sum to 1 and a doubtful answer scores low.
+        "scores": [chance + silent / len(VERDICT_LABELS) for chance in chances],
+        "mentions": [],
+        "description": evidence[0][:2],
+        "disputed": bool(readings.disputed[0] > 0),
+        "evidence": evidence,
+    }

@@ -1,0 +1,140 @@
+"""The component that reads a claim against a text. It adds nothing to a Doc: it is there to be asked, and trained."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any
+
+from spacy.language import Language
+from spacy.pipeline import TrainablePipe
+from spacy.tokens import Doc
+from spacy.training import Example, validate_examples, validate_get_examples
+from thinc.api import Model, Optimizer
+
+from ..claims.answers import answer, plain_claim
+from ..claims.article import Article
+from ..claims.fitting import fit_finder
+from ..claims.gold import claim_gold, claims_of
+from ..corpora.gold import get_gold
+from ..labels import VERDICT_LABELS
+from ..locks import lock_of
+from ..models.wrapping import built, deferred, read_weights, write_weights
+from ..text.layout import text_of
+from ..verdict import Verdict
+from .bundled import READER, load_model, trained_weights
+
+DEFAULT_READER = {
+    "@architectures": "spacy-factuality.ClaimReader.v1",
+    "name": "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7",
+    "revision": "b5113eb38ab63efdd7f280f8c144ea8b13f978ce",
+}
+
+
+@Language.factory(
+    "claim_factuality",
+    default_config={
+        "model": DEFAULT_READER,
+        "attr": "factuality",
+        "scorer": {"@scorers": "spacy-factuality.claim_scorer.v1"},
+    },
+    default_score_weights={"ask_overall_accuracy": 0.5, "ask_macro_f": 0.5, "ask_absent_recall": 0.0},
+)
+def make_claim_factuality(
+    nlp: Language, name: str, model: Model, attr: str, scorer: Callable | None
+) -> "ClaimFactuality":
+    return ClaimFactuality(nlp, model, name, attr=attr, scorer=scorer)
+
+
+class ClaimFactuality(TrainablePipe):
+    def __init__(self, nlp: Language, model: Model, name: str, *, attr: str, scorer: Callable | None) -> None:
+        self.vocab, self.model, self.name, self.scorer = nlp.vocab, model, name, scorer
+        self.cfg: dict[str, Any] = {}
+        self.attr = attr
+        #: The text that was asked about last, with its language.
+        self._last: tuple[tuple[str, str], Article] | None = None
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return VERDICT_LABELS
+
+    @property
+    def network(self) -> Any:
+        return built(self.model, self.name)
+
+    def predict(self, docs: list[Doc]) -> None:
+        return None
+
+    def set_annotations(self, docs: list[Doc], scores: None) -> None:
+        return None
+
+    def ask(self, doc: Doc, claim: str) -> Verdict | None:
+        return self.ask_many(doc, [claim])[0]
+
+    def ask_many(self, doc: Doc, claims: Iterable[str]) -> list[Verdict | None]:
+        """For each claim, its verdict, or None where the text is silent on it."""
+        plain = [plain_claim(claim, doc.lang_) for claim in claims]
+        article = self._article(doc) if plain else None
+        answers = {claim: answer(self.network, article, claim) for claim in dict.fromkeys(plain) if article}
+        return [Verdict(doc, event) if (event := answers[claim]) else None for claim in plain]
+
+    def initialize(
+        self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None, start: str | None = None
+    ) -> None:
+        """`start` is "bundled", or the folder of a trained pipeline, whose reader this one goes on from. Without it,
+        the finder is fitted on the examples here. Training then leaves the finder as it is."""
+        validate_get_examples(get_examples, "ClaimFactuality.initialize")
+        records = [get_gold(example.reference, self.attr) for example in get_examples()]
+        if not any(map(claims_of, records)):
+            raise ValueError('The claim reader learns from "events" with a "description", and the gold has none.')
+        self._last = None
+        self.model.initialize()
+        if start is None:
+            fit_finder(self.network, records)
+            return
+        source = reader_of(load_model(READER if start == "bundled" else start))
+        shapes = {key: value.shape for key, value in trained_weights(self.model).items()}
+        if source is None or shapes != {key: value.shape for key, value in trained_weights(source.model).items()}:
+            raise ValueError(f"{start!r} holds no claim reader with this one's pretrained model, rank and layers.")
+        deferred(self.model).load_state_dict(trained_weights(source.model), strict=False)
+
+    def update(
+        self,
+        examples: Iterable[Example],
+        *,
+        drop: float = 0.0,
+        sgd: Optimizer | None = None,
+        losses: dict[str, float] | None = None,
+    ) -> dict[str, float]:
+        losses = {} if losses is None else losses
+        losses.setdefault(self.name, 0.0)
+        examples = list(examples)
+        validate_examples(examples, "ClaimFactuality.update")
+        gold = claim_gold(self.network, (get_gold(example.reference, self.attr) for example in examples))
+        for part in gold.parts():
+            loss, backprop = self.model.begin_update(part)
+            backprop(self.model.ops.xp.ones_like(loss))
+            losses[self.name] += float(loss.sum())
+        if sgd is not None and gold.passages:
+            self.finish_update(sgd)
+        return losses
+
+    def score(self, examples: Iterable[Example], **settings: Any) -> dict[str, Any]:
+        return self.scorer(examples, attr=self.attr, ask_many=self.ask_many) if self.scorer else {}
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        write_weights(self.model, Path(path))
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "ClaimFactuality":
+        self._last = None
+        read_weights(self.model, Path(path))
+        return self
+
+    def _article(self, doc: Doc) -> Article:
+        key = text_of(doc), doc.lang_
+        with lock_of(self):
+            if self._last is None or self._last[0] != key:
+                self._last = key, Article(*key, self.network.lexicon)
+            return self._last[1]
+
+
+def reader_of(nlp: Language) -> ClaimFactuality | None:
+    return next((pipe for _, pipe in nlp.pipeline if isinstance(pipe, ClaimFactuality)), None)
