@@ -17,7 +17,7 @@ FILES = ("config.json", "tokenizer.json", "model.safetensors")
 
 @registry.architectures("spacy-factuality.ClaimReader.v1")
 def build_claim_reader(
-    name: str, revision: str | None = None, rank: int = 16, layers: int = 6, passage: int = 88
+    name: str, revision: str | None = None, rank: int = 16, layers: int = 6, passage: int = 104
 ) -> Model:
     """`name` is a DeBERTa-v3 entailment model, on the Hugging Face hub or in a folder. The other settings are those
     of `ClaimNetwork`. The model maps gold to a loss."""

@@ -10,7 +10,7 @@ from .article import Article
 #: A passage grows by this many pieces for each piece of the claim, up to the most that the model reads.
 _PIECES_A_CLAIM_PIECE = 2
 #: A sentence that has less than this share of the likeliest one's chance is left out, though there is room.
-_LEAST_CHANCE = 0.04
+_LEAST_CHANCE = 0.02
 
 
 @dataclass(frozen=True)
