@@ -11,8 +11,8 @@ from ..console import SOME_BAD
 from ..corpora.records import located
 from ..files.articles import Fields
 from ..files.destination import output_format, protect_inputs
-from ..files.inputs import TEXT_SUFFIXES, find_sources
 from ..files.lines import STDIN, read_lines
+from ..files.sources import FOLDER_SUFFIXES, WHOLE_FORMATS, find_sources
 
 #: How many events of an article a page or a terminal shows, unless the user says.
 _SHOWN_EVENTS = 5
@@ -21,7 +21,10 @@ _SHOWN_EVENTS = 5
 def annotate(
     inputs: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="INPUT", help="Text files, folders of them, .jsonl, .csv or .spacy; - is stdin."),
+        typer.Argument(
+            metavar="INPUT",
+            help="Text files, web pages, folders of them, .jsonl, .json, .csv, .xlsx, .parquet or .spacy; - is stdin.",
+        ),
     ] = None,
     output: Annotated[Path | None, typer.Option("--output", "-o", help="The file to write. Default: print.")] = None,
     format: Annotated[
@@ -31,7 +34,10 @@ def annotate(
     ask: Annotated[
         list[str] | None, typer.Option(metavar="CLAIM", help='A claim to judge, as in "the dam burst". Repeatable.')
     ] = None,
-    ask_file: Annotated[Path | None, typer.Option(help="A text file of claims, one on each line.")] = None,
+    ask_file: Annotated[Path | None, typer.Option(help="A UTF-8 file of claims, one on each line.")] = None,
+    ask_field: Annotated[
+        str | None, typer.Option(metavar="COLUMN", help="The column or key with each article's own claims.")
+    ] = None,
     max_events: Annotated[int | None, typer.Option(min=0, help="Events to list for each article, main first.")] = None,
     text_field: Annotated[str, typer.Option(help="The column or key that holds the text.")] = "text",
     id_field: Annotated[str | None, typer.Option(help="The one that names an article. Default: id, if any.")] = None,
@@ -39,7 +45,7 @@ def annotate(
         list[str] | None, typer.Option(metavar="NAMES", help="Columns to carry through, as in date,outlet.")
     ] = None,
     input_format: Annotated[
-        Literal["text", "jsonl", "csv", "spacy"] | None,
+        Literal["text", "html", "jsonl", "json", "csv", "xlsx", "parquet", "spacy"] | None,
         typer.Option(help="Default: the input's suffix; text for stdin."),
     ] = None,
     encoding: Annotated[str, typer.Option(help="The input's encoding, such as cp1252 or utf-16.")] = "utf-8",
@@ -61,20 +67,20 @@ def annotate(
     if output is None and (resume or kind == "spacy"):
         raise ValueError(f"{'--resume' if resume else '--format spacy'} needs a file. Name it with --output.")
     kept = tuple(dict.fromkeys(name.strip() for names in keep or [] for name in names.split(",") if name.strip()))
-    fields = Fields(text_field, id_field, kept)
+    fields = Fields(text_field, id_field, kept, ask_field)
     sources, others = find_sources(inputs or [STDIN], input_format)
     if others:
         typer.echo(
-            f"Warning: only a folder's {', '.join(TEXT_SUFFIXES)} files are read. Name any other file as an input. "
-            f"Passed over {len(others):,}, such as {others[0]}.",
+            f"Warning: only a folder's {', '.join(FOLDER_SUFFIXES)} files are read. Name anything else as an input. "
+            f"Passed over {len(others):,}, such as {others[0].as_posix()!r}.",
             err=True,
         )
-    if fields != Fields() and sources and all(source.format == "text" for source in sources):
+    if fields != Fields() and sources and all(source.format in WHOLE_FORMATS for source in sources):
         raise ValueError(
-            "Plain text has no fields for --text-field, --id-field or --keep. For records, add --input-format jsonl "
-            "or csv."
+            "Plain text or a page has no fields for --text-field, --id-field, --ask-field or --keep. For records, add "
+            "--input-format jsonl or csv."
         )
-    claims = _claims(ask or [], ask_file, encoding)
+    claims = _claims(ask or [], ask_file)
     if max_events is None and kind not in ("jsonl", "spacy"):
         max_events = 0 if claims else None if kind == "csv" else _SHOWN_EVENTS
 
@@ -92,20 +98,27 @@ def annotate(
     except KeyboardInterrupt:
         typer.echo("Interrupted." + (" Add --resume to the same command to continue." if output else ""), err=True)
         raise typer.Exit(130) from None
+    for source in sources:
+        for warning in source.warnings:
+            typer.echo(f"Warning: {source.name!r}: {warning}", err=True)
     if run.faults:
         raise typer.Exit(SOME_BAD)
 
 
-def _claims(given: list[str], file: Path | None, encoding: str) -> tuple[str, ...]:
+def _claims(given: list[str], file: Path | None) -> tuple[str, ...]:
     if file:
         with located(str(file)):
-            lines = [line for line in read_lines(file, encoding) if line.strip()]
+            try:
+                lines = [line for line in read_lines(file) if line.strip()]
+                "".join(lines).encode()
+            except UnicodeError:
+                raise ValueError("This is not UTF-8 text. Save it as UTF-8; --encoding is for the articles.") from None
             if not lines:
                 raise ValueError("There are no claims in it. Write one on each line.")
         given = [*given, *lines]
     for claim in given:
         if any("\ud800" <= character <= "\udfff" for character in claim):
-            raise ValueError(f"The claim {claim.strip()!r} is not {encoding} text. Name its encoding with --encoding.")
+            raise ValueError(f"The claim {claim.strip()!r} is not in the terminal's encoding. Put it in an --ask-file.")
     return tuple(dict.fromkeys(" ".join(claim.split()) for claim in given))
 
 

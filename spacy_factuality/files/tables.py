@@ -1,87 +1,74 @@
-"""The rows of a CSV file, as spreadsheets and people save it."""
+"""The header and the rows of a table, as spreadsheets and people save it."""
 
 import csv
-import re
-from collections import deque
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import chain
 
-from .articles import Fault, Fields, find_name, listed, plain_name
+from .articles import MAX_RECORD, Fault, Fields, find_name, listed, plain_name
 from .lines import Row
+from .quoting import QUOTING, Splitter
 
-_SEPARATORS = ",;\t|"
+SEPARATORS = ",;\t|"
+HEADER_LINES = 50
 #: The separator of a table of one column, whose commas belong to its text.
 _NO_SEPARATOR = "\x1f"
-_HEADER_LINES = 50
-_SPACE_AFTER_LAST_QUOTE = re.compile(r'" +$')
-_QUOTING = 'Put quotes around a cell that holds a separator or a line break, and write a quote inside it as "".'
+_HEADER_CHARACTERS = 1_000_000
 
 
 def read_table(name: str, lines: Iterator[str], fields: Fields) -> Iterator[Row | Fault]:
-    csv.field_size_limit(2**31 - 1)
-    top = list(islice(lines, _HEADER_LINES))
-    if not "".join(top).strip():
+    csv.field_size_limit(max(csv.field_size_limit(), 2 * MAX_RECORD))
+    top: list[str] = []
+    for line in lines:
+        top.append(line)
+        if len(top) == HEADER_LINES or len(line) > _HEADER_CHARACTERS:
+            break
+    if not any(line.strip() for line in top):
         return
     above, separator, header = _find_header(top, fields)
+    check_header(header, fields, f"Line {above + 1}")
     width = max(number for number, column in enumerate(header, 1) if column)
-    for number, cells in _split(enumerate(chain(top[above + 1 :], lines), above + 2), separator):
+    for number, cells in Splitter(chain(top[above + 1 :], lines), above + 2, separator, width):
         place = f"{name}, line {number}"
-        if cells is None:
-            yield Fault(place, f"A quoted cell does not end where it should. {_QUOTING}")
-        elif not "".join(cells).strip() or [cell.strip() for cell in cells] == header:
+        if isinstance(cells, str):
+            yield Fault(place, cells)
+        elif is_filler(cells, header):
             continue
         elif len(cells) < width or "".join(cells[len(header) :]).strip():
-            yield Fault(place, f"The header has {width} cells, and this row has {len(cells)}. {_QUOTING}")
+            yield Fault(place, f"The header has {width} cells, and this row has {len(cells)}. {QUOTING}")
         else:
             yield place, {column: cell.strip() for column, cell in zip(header, cells, strict=False) if column}
 
 
+def header_fit(cells: list[str], fields: Fields) -> tuple[bool, int, bool]:
+    """The header is the first row with the highest fit. The first value says if it names the text."""
+    names = {plain_name(cell) for cell in cells} - {""}
+    return plain_name(fields.text) in names, len(names & set(map(plain_name, fields.wanted))), len(names) > 1
+
+
+def check_header(header: list[str], fields: Fields, place: str) -> None:
+    options = {fields.ask: "--ask-field", fields.id: "--id-field", fields.text: "--text-field"}
+    for name in fields.wanted:
+        if find_name(name, header) is None and name in fields.required:
+            raise ValueError(
+                f"There is no column {name!r}. {place} has {listed(filter(None, header))}. "
+                f"Name one with {options.get(name, '--keep')}, or add a header row."
+            )
+
+
+def is_filler(cells: list[str], header: list[str]) -> bool:
+    """Whether a row is empty, or the header again."""
+    cells = [cell.strip() for cell in cells]
+    return not any(cells) or cells == header
+
+
 def _find_header(lines: list[str], fields: Fields) -> tuple[int, str, list[str]]:
-    """The index, the separator and the cells of the first line that names the most of the wanted columns."""
-    wanted = {plain_name(name) for name in [*fields.required, fields.id or "id"]}
-    readings = [
+    """The header's index, separator and cells."""
+    readings = (
         (number, separator, [cell.strip() for cell in cells])
         for number, line in enumerate(lines)
-        for separator in _SEPARATORS
-        for cells in csv.reader([line], delimiter=separator, skipinitialspace=True)
-        if len(cells) > 1 or not any(other in line for other in _SEPARATORS)
-    ]
-
-    def fit(cells: list[str]) -> tuple[bool, int, bool]:
-        names = {plain_name(cell) for cell in cells} - {""}
-        return plain_name(fields.text) in names, len(wanted & names), len(names) > 1
-
-    number, separator, header = max(readings, key=lambda reading: fit(reading[2]), default=(0, ",", []))
-    for name in [*fields.required, fields.id or "id"]:
-        if find_name(name, header) is None and name in fields.required:
-            option = "--text-field" if name == fields.text else "--id-field" if name == fields.id else "--keep"
-            raise ValueError(
-                f"There is no column {name!r}. Line {number + 1} has {listed(filter(None, header))}. "
-                f"Name one with {option}, or add a header row."
-            )
+        for separator in SEPARATORS
+        for cells in csv.reader([line[:_HEADER_CHARACTERS]], delimiter=separator, skipinitialspace=True)
+        if len(cells) > 1 or not any(other in line for other in SEPARATORS)
+    )
+    number, separator, header = max(readings, key=lambda reading: header_fit(reading[2], fields), default=(0, ",", []))
     return number, separator if len(header) > 1 else _NO_SEPARATOR, header
-
-
-def _split(lines: Iterator[tuple[int, str]], separator: str) -> Iterator[tuple[int, list[str] | None]]:
-    """The first line and the cells of each row, or None for broken quoting.
-
-    The lines that a broken row swallowed are read again, so that a stray quote costs only its own row.
-    """
-    again: deque[tuple[int, str]] = deque()
-    taken: list[tuple[int, str]] = []
-
-    def feed() -> Iterator[str]:
-        while line := (again.popleft() if again else next(lines, None)):
-            taken.append(line)
-            yield _SPACE_AFTER_LAST_QUOTE.sub('"', line[1])
-
-    while True:
-        try:
-            cells = next(csv.reader(feed(), delimiter=separator, skipinitialspace=True, strict=True))
-        except StopIteration:
-            return
-        except csv.Error:
-            cells = None
-            again.extendleft(reversed(taken[1:]))
-        yield taken[0][0], cells
-        taken.clear()

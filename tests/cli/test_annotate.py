@@ -49,7 +49,7 @@ def test_a_table_has_a_row_for_each_claim_or_else_each_event(command):
     assert [(row["id"], row["event"], row["verdict"], row["evidence"]) for row in rows("events.csv")] == [
         ("'=1+1", "0", "CT+", "The mayor resigned on Monday."),
         ("'=1+1", "1", "CT-", "The mill did not close."),
-        ("2", "", "", ""),
+        ("no-id-2", "", "", ""),
     ]
 
 
@@ -85,6 +85,28 @@ def test_bad_records_are_placed_and_the_rest_go_on(command):
         assert message in result.stderr
 
 
+def test_a_piped_table_is_not_one_article(command):
+    assert "--input-format csv" in command("annotate", status=1, input=Path("articles.csv").read_bytes()).stderr
+
+
+def test_repeated_ids_stay_and_are_reported_once(command):
+    Path("a.jsonl").write_text('{"id": "a", "text": "It fell."}\n' * 3)
+    result = command("annotate a.jsonl --format jsonl")
+    assert [record["id"] for record in records(result)] == ["a"] * 3
+    assert result.stderr.count("'a.jsonl': 2 articles repeat an id, as 'a', line 2") == 1
+
+
+def test_claims_are_utf8_whatever_the_articles_are(command):
+    Path("a.txt").write_text("The café closed.", encoding="cp1252")
+    Path("claims.txt").write_text("the café closed", encoding="utf-8")
+    line = "annotate a.txt --encoding cp1252 --ask-file claims.txt --format jsonl"
+    (record,) = records(command(line))
+    assert (record["text"], record["asked"][0]["claim"]) == ("The café closed.", "the café closed")
+    for encoding in ("cp1252", "utf-16"):
+        Path("claims.txt").write_text("the café closed", encoding=encoding)
+        assert "claims.txt: This is not UTF-8" in command(line, status=1).stderr
+
+
 def test_workers_and_a_renewed_tokenizer_change_nothing(command, monkeypatch):
     command(f"annotate articles.csv -o one.csv {ASK}")
     monkeypatch.setattr(annotator, "_BATCH_ARTICLES", 1)
@@ -110,6 +132,9 @@ def test_workers_and_a_renewed_tokenizer_change_nothing(command, monkeypatch):
         ("articles.csv --encoding klingon", "no encoding"),
         ("articles.csv --lang klingon", "no tokenizer"),
         ("- --keep date", "--input-format"),
+        ("- --ask-field claims", "--input-format"),
+        ("articles.csv --ask-field claims", "no column 'claims'"),
+        ("- --input-format xlsx", "cannot be piped"),
         ("- --input-format csv", "no articles"),
     ],
 )
