@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
+from ..console import CONTROLS
 from .lines import STDIN
 
 
@@ -41,6 +42,8 @@ def protect_inputs(output: Path, inputs: Iterable[Path]) -> None:
 def print_all(pieces: Iterable[str], format: str) -> None:
     """Data is UTF-8 wherever it goes. A view is in the terminal's own encoding."""
     for piece in pieces:
+        if format == "jsonl":  # JSON allows the control codes from 127 up as they are, and a terminal obeys them.
+            piece = CONTROLS.sub(lambda match: f"\\u{ord(match[0]):04x}", piece)
         sys.stdout.buffer.write(piece.encode(sys.stdout.encoding if format == "view" else "utf-8", "replace"))
         sys.stdout.buffer.flush()
 

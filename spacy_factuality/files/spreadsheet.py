@@ -1,4 +1,4 @@
-"""CSV that is safe to open in a spreadsheet."""
+"""CSV that is safe to open in a spreadsheet, and to print."""
 
 import csv
 import io
@@ -7,7 +7,12 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-_FORMULA = re.compile(r"[\t\r]|[\s\0]*[-+=@－＋＝＠]")
+from ..console import spelt_out
+
+#: What an Excel cell holds, in UTF-16 units. The rest would spill into new rows, past the guard against formulas.
+_CELL_LIMIT = 32_767
+_CUT_LENGTH = 32_000
+_FORMULA = re.compile(r"[\t\r]|\s*[-+=@－＋＝＠]")
 _NUMBER = re.compile(r"[-+]?[0-9]+([.,][0-9]+)?")
 
 
@@ -31,5 +36,11 @@ def as_text(value: Any) -> str:
 def _cell(value: Any) -> Any:
     if isinstance(value, (int, float)):
         return value
-    text = as_text(value)
-    return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
+    whole = as_text(value)
+    text = spelt_out(whole)
+    if _FORMULA.match(text) and not _NUMBER.fullmatch(text):
+        text = f"'{text}"
+    units = text.encode("utf-16-le")
+    if len(units) <= 2 * _CELL_LIMIT:
+        return text
+    return f"{units[: 2 * _CUT_LENGTH].decode('utf-16-le', 'ignore')}… [cut from {len(whole):,} characters]"
