@@ -8,6 +8,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
+from ..console import say
 from ..files.articles import Article, Fault, Fields
 from ..files.destination import print_all
 from ..files.inputs import Source, read_articles
@@ -35,23 +36,22 @@ class Run:
         load_model(self.job)
         if output is None:
             parts = (result.part for result in self._results(articles, total, quiet=sys.stdout.isatty()))
-            print_all(framed(parts, self.job), self.job.format)
+            first = next(parts)  # With no result, not even a heading is printed.
+            print_all(framed(chain([first], parts), self.job), self.job.format)
         else:
             with closing(Journal(output, self.job)) as journal:
                 if resume:
                     articles = journal.remaining(articles)
-                else:
-                    journal.clear()
                 self.written = journal.resumed
                 for result in self._results(articles, total, quiet=False):
                     journal.add(result)
                 journal.finish()
             earlier = f", {journal.resumed:,} of them from the earlier run" if journal.resumed else ""
-            _say(f"Wrote {self.written:,} article{'s' * (self.written != 1)} to {output}{earlier}.")
+            say(f"Wrote {self.written:,} article{'s' * (self.written != 1)} to {output}{earlier}.")
         for name in sorted(self._unseen_fields):
-            _say(f"Warning: no article has a value for the field {name!r} of --keep.")
+            say(f"Warning: no article has a value for the field {name!r} of --keep.")
         if self.faults:
-            _say(f"Left out {self.faults:,} bad record{'s' * (self.faults != 1)}.")
+            say(f"Left out {self.faults:,} bad record{'s' * (self.faults != 1)}.")
 
     def _good(self, items: Iterable[Article | Fault]) -> Iterator[Article]:
         for item in items:
@@ -72,10 +72,12 @@ class Run:
                     yield result
                     self.written += 1
                 progress.update()
+        if not self.written:
+            raise ValueError("No article could be annotated, so nothing was written.")
 
     def _report(self, fault: Fault) -> None:
         self.faults += 1
-        _say(f"Skipped {fault}")
+        say(f"Skipped {fault}")
 
 
 def _unless_all_bad(items: Iterator[Article | Fault]) -> Iterator[Article | Fault]:
@@ -88,10 +90,3 @@ def _unless_all_bad(items: Iterator[Article | Fault]) -> Iterator[Article | Faul
     if not faults:
         raise ValueError("The input holds no articles.")
     raise ValueError(f"{faults[0]}" + (f" All {len(faults):,} records are bad." if len(faults) > 1 else ""))
-
-
-def _say(message: str) -> None:
-    if sys.stderr.isatty():
-        tqdm.write(message, file=sys.stderr)
-    else:
-        print(message, file=sys.stderr)

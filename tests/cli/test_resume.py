@@ -1,11 +1,11 @@
 import json
-import subprocess
-import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from spacy_factuality.batch import annotator
+from spacy_factuality.batch.job import Job
 from spacy_factuality.batch.journal import Journal
 
 
@@ -75,10 +75,32 @@ def test_a_foreign_file_is_replaced_only_on_request(command):
     assert ids("out.jsonl") == ["a1", "a2", "a3", "a4"]
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="POSIX locks")
-def test_two_runs_cannot_write_one_output(command):
-    hold = "import fcntl; file = open('out.jsonl', 'a'); fcntl.lockf(file, fcntl.LOCK_EX); print(flush=True); input()"
-    with subprocess.Popen([sys.executable, "-c", hold], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as other:
-        other.stdout.readline()
-        assert "Another run" in command("annotate articles.csv -o out.jsonl --resume", status=1).stderr
-        other.communicate(b"\n")
+@pytest.mark.parametrize("kept", [2, 4])
+@pytest.mark.parametrize("ending", [b"", b"\r\n", b"\n\n"])
+def test_a_whole_last_record_is_kept_however_it_ends(command, kept, ending):
+    command("annotate articles.csv -o out.jsonl")
+    saved = b"\n".join(Path("out.jsonl").read_bytes().splitlines()[:kept]) + ending
+    Path("out.jsonl").write_bytes(saved)
+    assert f"{kept} of them" in command("annotate articles.csv -o out.jsonl --resume").stderr
+    after = Path("out.jsonl").read_bytes()
+    assert after.startswith(saved) and after.endswith(b"\n")
+    assert [json.loads(line)["id"] for line in after.splitlines() if line] == ["a1", "a2", "a3", "a4"]
+
+
+def test_a_whole_last_record_that_the_input_lacks_is_not_dropped(command):
+    line, first = "annotate --input-format jsonl -o out.jsonl --resume", '{"text": "It fell."}\n'
+    command(line, input=first + '{"text": "It stood."}')
+    Path("out.jsonl").write_bytes(saved := Path("out.jsonl").read_bytes().rstrip())
+    assert "1 of the 2 articles" in command(line, status=1, input=first).stderr
+    assert Path("out.jsonl").read_bytes() == saved
+
+
+@pytest.mark.parametrize("format", ["jsonl", "csv"])
+@pytest.mark.parametrize("option", ["--resume", "--overwrite"])
+def test_two_runs_cannot_write_one_output(command, format, option):
+    line = f"annotate articles.csv -o out.{format} {option}"
+    with closing(Journal(Path(f"out.{format}"), Job("small", "en", (), (), None, format))) as other:
+        assert "Another run" in command(line, status=1).stderr
+        assert other.path.exists()
+    command(line)
+    assert {path.name for path in Path().iterdir()} == {"articles.csv", f"out.{format}"}
