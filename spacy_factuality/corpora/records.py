@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from numbers import Real
 from pathlib import Path
 from typing import Any
 
@@ -36,6 +37,12 @@ def as_set(value: str | list[str] | None) -> list[str]:
     return value.split("|") if isinstance(value, str) else list(value)
 
 
+def as_int(value: Any) -> int | None:
+    """The value if it is a whole number. A table with gaps writes 16 as 16.0."""
+    is_number = isinstance(value, Real) and not isinstance(value, bool)
+    return int(value) if is_number and value % 1 == 0 else None
+
+
 def check_labels(value: Any, known: tuple[str, ...], what: str) -> None:
     labels = as_set(value) if value is None or isinstance(value, (str, list)) else [value]
     for label in labels:
@@ -58,12 +65,12 @@ def check_record(record: Any) -> Record:
     if not isinstance(clean.get("lang", ""), str):
         raise ValueError(f'"lang" must be a language code such as "en", not {clean["lang"]!r}.')
     for token in _objects(clean, "tokens"):
-        _check_range(text, [token.get("start"), token.get("end")], "token")
+        _check_bounds(text, token, "token")
     _check_spans(text, _objects(clean, "spans"))
     if not isinstance(clean.get("unlabelled", False), bool):
-        _check_ranges(text, clean["unlabelled"], "unlabelled region")
+        clean["unlabelled"] = _ranges(text, clean["unlabelled"], "unlabelled region")
     for sentence in _objects(clean, "sentences"):
-        _check_range(text, [sentence.get("start"), sentence.get("end")], "sentence")
+        _check_bounds(text, sentence, "sentence")
         check_labels(sentence.get("roles"), ROLES, "sentence role")
     events = _objects(clean, "events")
     if record.get("verdict") is not None:
@@ -92,22 +99,27 @@ def _objects(record: Record, key: str) -> list[Record]:
 
 def _check_spans(text: str, spans: list[Record]) -> None:
     for span in spans:
-        _check_range(text, [span.get("start"), span.get("end")], "span")
+        _check_bounds(text, span, "span")
         if not text[span["start"] : span["end"]].strip():
             raise ValueError(f"The span at {span['start']}-{span['end']} holds only whitespace.")
         check_labels(span.get("label"), MENTION_LABELS + VERDICT_LABELS, "mention label")
-        _check_ranges(text, span.get("cues", []), "cue")
+        if "cues" in span:
+            span["cues"] = _ranges(text, span["cues"], "cue")
 
 
-def _check_ranges(text: str, ranges: Any, what: str) -> None:
-    for bounds in ranges if isinstance(ranges, list) else [ranges]:
-        _check_range(text, bounds, what)
+def _check_bounds(text: str, item: Record, what: str) -> None:
+    item["start"], item["end"] = _range(text, [item.get("start"), item.get("end")], what)
 
 
-def _check_range(text: str, bounds: Any, what: str) -> None:
-    is_pair = isinstance(bounds, (list, tuple)) and len(bounds) == 2 and all(type(n) is int for n in bounds)
-    if not (is_pair and 0 <= bounds[0] < bounds[1] <= len(text)):
+def _ranges(text: str, ranges: Any, what: str) -> list[list[int]]:
+    return [_range(text, bounds, what) for bounds in (ranges if isinstance(ranges, list) else [ranges])]
+
+
+def _range(text: str, bounds: Any, what: str) -> list[int]:
+    start, end = map(as_int, bounds) if isinstance(bounds, (list, tuple)) and len(bounds) == 2 else (None, None)
+    if start is None or end is None or not 0 <= start < end <= len(text):
         raise ValueError(
-            f"The {what} at {bounds!r} needs a start and an end, as character offsets with "
+            f"The {what} at {bounds!r} needs a start and an end, as whole numbers of characters with "
             f"0 <= start < end <= {len(text)}, the length of its text."
         )
+    return [start, end]

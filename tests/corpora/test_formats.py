@@ -76,6 +76,30 @@ def test_dlef_warns_of_an_event_with_no_word(read):
         assert read(DLEF.replace("停工", ""))[1]["spans"] == []
 
 
+def test_dlef_keeps_datelines_and_short_sentences(read):
+    _, record = read(DLEF.replace("<sentence>工人在等。", "<sentence>2017-10-05 09:30</sentence><sentence>谣言。"))
+    sentences = [record["text"][sentence["start"] : sentence["end"]] for sentence in record["sentences"]]
+    assert sentences[1:] == ["2017-10-05 09:30", "谣言。"]
+
+
+def test_maven_evidence_becomes_cues(read):
+    (record,) = read(maven(evidence_offset=[[1, 2], [0, 1]]))
+    assert [record["text"][start:end] for start, end in record["spans"][0]["cues"]] == ["fell", "n't"]
+
+
+@pytest.mark.parametrize("evidence", [None, []])
+def test_maven_mention_without_evidence_has_unknown_cues(read, evidence):
+    assert "cues" not in read(maven(evidence_offset=evidence))[0]["spans"][0]
+
+
+def test_every_offset_may_be_a_whole_float(read):
+    span = {"start": 3, "end": 9}
+    event = {"description": "it rained", "spans": [span]}
+    gold = line(spans=[span | {"cues": [[0, 2]]}], tokens=[span], sentences=[span], unlabelled=[[0, 2]], events=[event])
+    for content in (gold, maven(evidence_offset=[[1, 2]])):
+        assert repr(read(json.dumps(json.loads(content, parse_int=float)))) == repr(read(content))
+
+
 def test_maven_offsets_become_characters(read):
     (record,) = read(maven())
     assert record["text"] == "Rain fell.\nIt didn't open."
@@ -118,6 +142,10 @@ def test_windows_text_and_unicode_line_separators_are_read(read):
         (DLEF.replace(' document_level_value="PS+"', ""), "no element with a document_level_value"),
         (maven(offset=[3, 9]), 'line 1: event 1: "offset"'),
         (maven(sent_id=-1), 'line 1: event 1: "sent_id"'),
+        (maven(evidence_offset=[[1, 5]]), 'event 1: A token of "evidence_offset" is 5'),
+        (maven(evidence_offset=[[-1, 0]]), 'event 1: A sentence of "evidence_offset" is -1'),
+        (maven(evidence_offset=[1, 2]), "must be a list of .sentence, token."),
+        *((line(spans=[{"start": start, "end": 9}]), "whole numbers") for start in (3.5, "3", True, float("inf"))),
         (maven(factuality=None), 'needs "factuality"'),
         (line() + '{"text": ', "line 2, column .*not JSON"),
         (line() + "[]", "line 2: A record must be an object"),
