@@ -2,7 +2,7 @@ title: spacy-factuality
 description: >-
   `spacy project run train` trains both components and evaluates them. It needs no network. See docs/training.md.
 
-vars:
+vars:  # Write paths with /, on Windows too: `spacy project` reads a backslash as an escape.
   name: custom  # of the folders under corpus/ and training/
   train: assets/starter/train.jsonl  # in any format that `convert` reads
   dev: assets/starter/dev.jsonl
@@ -25,12 +25,17 @@ workflows:
   fact: [fact-data, fact-network, fact-transformer, fact-answers, fact-table]
   ablations: [corpora, compare-fnc1]
 
+# A command with quotes runs through `training.step`, which takes them off on Windows.
 commands:
   - name: convert
     help: Check the gold data and convert it to spaCy's format
     script:
-      - python -m spacy_factuality convert "${vars.train}" "corpus/${vars.name}/train.spacy"
-      - python -m spacy_factuality convert "${vars.dev}" "corpus/${vars.name}/dev.spacy"
+      - >-
+        python -m spacy_factuality.training.step spacy_factuality convert
+        "${vars.train}" "corpus/${vars.name}/train.spacy" --overwrite
+      - >-
+        python -m spacy_factuality.training.step spacy_factuality convert
+        "${vars.dev}" "corpus/${vars.name}/dev.spacy" --overwrite
     deps: ["${vars.train}", project.yml, "${vars.dev}"]  # Two variables side by side would be joined into one path.
     outputs: ["corpus/${vars.name}/train.spacy", "corpus/${vars.name}/dev.spacy"]
 
@@ -38,7 +43,8 @@ commands:
     help: Train the encoder and both components together
     script:
       - >-
-        python -m spacy train "${vars.config}" --output "training/${vars.name}" --gpu-id ${vars.gpu}
+        python -m spacy_factuality.training.step spacy train
+        "${vars.config}" --output "training/${vars.name}" --gpu-id ${vars.gpu}
         --paths.train "corpus/${vars.name}/train.spacy" --paths.dev "corpus/${vars.name}/dev.spacy"
     deps: ["${vars.config}", "corpus/${vars.name}/train.spacy", "corpus/${vars.name}/dev.spacy"]
     outputs: ["training/${vars.name}/model-best"]
@@ -46,21 +52,23 @@ commands:
   - name: evaluate
     help: Score the trained pipeline on the dev data
     script:
-      - python -m spacy_factuality evaluate "training/${vars.name}/model-best" "corpus/${vars.name}/dev.spacy"
+      - >-
+        python -m spacy_factuality.training.step spacy_factuality evaluate
+        "training/${vars.name}/model-best" "corpus/${vars.name}/dev.spacy"
     deps: ["training/${vars.name}/model-best", "corpus/${vars.name}/dev.spacy"]
     no_skip: true
 
   - name: export
     help: Write `base` as the ordinary pipeline that configs/finetune.cfg starts from
     script:
-      - python -c "import spacy; spacy.blank('xx').add_pipe('factuality').export('training/exported')"
+      - python -m spacy_factuality.training.export base training/exported
     outputs: [training/exported]
 
   - name: corpora
     help: Download the public corpora, check them, and convert them to gold records
     script:
-      - python -m spacy_factuality.training.fetch "${vars.corpora}"
-      - python -m spacy_factuality.training.public "${vars.corpora}" corpus/public
+      - python -m spacy_factuality.training.step spacy_factuality.training.fetch "${vars.corpora}"
+      - python -m spacy_factuality.training.step spacy_factuality.training.public "${vars.corpora}" corpus/public
     outputs: [corpus/public]
 
   - name: mix
@@ -110,7 +118,8 @@ commands:
     help: Run the ULGN paper's ten-fold protocol on your copy of DLEF. Run it again to resume
     script:
       - >-
-        python -m spacy_factuality.training.comparison folds "${vars.dlef}" "${vars.results}/dlef-${vars.dlef_setting}"
+        python -m spacy_factuality.training.step spacy_factuality.training.comparison folds
+        "${vars.dlef}" "${vars.results}/dlef-${vars.dlef_setting}"
         --setting ${vars.dlef_setting} --systems ${vars.dlef_systems} --gpu-id ${vars.gpu} ${vars.overrides}
     no_skip: true
 
@@ -118,17 +127,20 @@ commands:
     help: Compare the ULGN paper's systems on FNC-1, with three seeds. Run it again to resume
     script:
       - >-
-        python -m spacy_factuality.training.comparison seeds corpus/public/fnc1-train.jsonl
-        corpus/public/fnc1-dev.jsonl corpus/public/fnc1-test.jsonl "${vars.results}/ablations"
-        --setting frozen --sentences 16 --systems ${vars.ablations} --gpu-id ${vars.gpu} ${vars.overrides}
+        python -m spacy_factuality.training.step spacy_factuality.training.comparison seeds
+        corpus/public/fnc1-train.jsonl corpus/public/fnc1-dev.jsonl corpus/public/fnc1-test.jsonl
+        "${vars.results}/ablations" --setting frozen --sentences 16
+        --systems ${vars.ablations} --gpu-id ${vars.gpu} ${vars.overrides}
     deps: [corpus/public/fnc1-train.jsonl, corpus/public/fnc1-dev.jsonl, corpus/public/fnc1-test.jsonl]
     no_skip: true
 
   - name: fact-data
     help: Download FACT, and split its training file into train and dev texts
     script:
-      - python -m spacy_factuality.training.fetch "${vars.corpora}" --prefix fact/
-      - python -m spacy_factuality.training.fact_task prepare "${vars.corpora}" corpus/fact
+      - python -m spacy_factuality.training.step spacy_factuality.training.fetch "${vars.corpora}" --prefix fact/
+      - >-
+        python -m spacy_factuality.training.step spacy_factuality.training.fact_task prepare
+        "${vars.corpora}" corpus/fact
     outputs: [corpus/fact]
 
   - name: fact-network
@@ -149,14 +161,17 @@ commands:
     help: Write both systems' answers to FACT's task 1, and the transformer's to task 2
     script:
       - >-
-        python -m spacy_factuality.training.fact_task answer training/fact/network/model-best
-        "${vars.corpora}/fact/FACT2020test_task1_ready.xml" training/fact/answers/task1-network.csv
+        python -m spacy_factuality.training.step spacy_factuality.training.fact_task answer
+        training/fact/network/model-best "${vars.corpora}/fact/FACT2020test_task1_ready.xml"
+        training/fact/answers/task1-network.csv
       - >-
-        python -m spacy_factuality.training.fact_task answer training/fact/transformer/model-best
-        "${vars.corpora}/fact/FACT2020test_task1_ready.xml" training/fact/answers/task1-transformer.csv
+        python -m spacy_factuality.training.step spacy_factuality.training.fact_task answer
+        training/fact/transformer/model-best "${vars.corpora}/fact/FACT2020test_task1_ready.xml"
+        training/fact/answers/task1-transformer.csv
       - >-
-        python -m spacy_factuality.training.fact_task answer training/fact/transformer/model-best
-        "${vars.corpora}/fact/FACT2020test_task2_ready.xml" training/fact/answers/task2-transformer.csv
+        python -m spacy_factuality.training.step spacy_factuality.training.fact_task answer
+        training/fact/transformer/model-best "${vars.corpora}/fact/FACT2020test_task2_ready.xml"
+        training/fact/answers/task2-transformer.csv
     deps: [training/fact/network/model-best, training/fact/transformer/model-best]
     outputs: [training/fact/answers]
 
@@ -164,7 +179,7 @@ commands:
     help: Score the organisers' random baseline, the character network and the transformer on FACT's test file
     script:
       - >-
-        python -m spacy_factuality.training.fact_task compare
+        python -m spacy_factuality.training.step spacy_factuality.training.fact_task compare
         "${vars.corpora}/fact/FACT2020test_task1_ready.xml" "${vars.corpora}/fact/FACT2020test_task1_ready.csv"
         "Random baseline=${vars.corpora}/fact/task1_baseline.csv"
         "Character network=training/fact/answers/task1-network.csv"

@@ -1,5 +1,6 @@
 """project.yml and its configs, with tiny settings."""
 
+import shlex
 import shutil
 import subprocess
 import sys
@@ -12,9 +13,12 @@ import srsly
 from spacy.cli.package import package
 from spacy.cli.train import train
 from spacy.util import load_config
+from weasel.util import load_project_config
 
 from spacy_factuality.corpora.formats import read_records
 from spacy_factuality.models.wrapping import deferred
+from spacy_factuality.training import step
+from spacy_factuality.training.export import export
 
 ROOT = Path(__file__).parents[1]
 GOLD = str(ROOT / "tests" / "fixtures" / "en-tiny.txt")
@@ -39,6 +43,38 @@ def test_starter_corpus_has_both_levels_in_both_languages_and_no_dev_text_in_tra
     for records in splits:
         assert {record["lang"] for record in records if record.get("spans") and record.get("events")} == {"en", "es"}
     assert not set.intersection(*({record["text"] for record in records} for records in splits))
+
+
+def scripts(folder, path):
+    """The lines of each command, with `path` in every variable that names a file or a folder."""
+    shutil.copy(ROOT / "project.yml", folder)
+    names = ("name", "train", "dev", "config", "corpora", "dlef", "results")
+    project = load_project_config(folder, overrides={f"vars.{name}": path for name in names})
+    return {command["name"]: command["script"] for command in project["commands"]}
+
+
+@pytest.mark.parametrize("path", ["plain", "Ana's news/año 1", "C:/Users/Ana Ruiz/new"])
+def test_every_command_gets_the_same_arguments_on_windows(tmp_path, path):
+    commands = scripts(tmp_path, path)
+    assert path in shlex.split(commands["convert"][0])
+    for line in (line for script in commands.values() for line in script):
+        windows = shlex.split(line, posix=False)
+        if windows[:3] == ["python", "-m", step.__name__]:
+            windows = [step.unquoted(argument) for argument in windows]
+        assert windows == shlex.split(line)
+
+
+def test_convert_step_takes_windows_arguments_and_replaces_its_output(tmp_path, monkeypatch):
+    shutil.copy(GOLD, tmp_path / "en-my data.txt")
+    output = tmp_path / "corpus" / "en-my data.txt" / "train.spacy"
+    output.parent.mkdir(parents=True)
+    output.touch()
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(step, "is_windows", True)
+    monkeypatch.setattr(sys, "argv", shlex.split(scripts(tmp_path, "en-my data.txt")["convert"][0], posix=False)[2:])
+    with pytest.raises(SystemExit) as stop:
+        step.main()
+    assert stop.value.code == 0 and output.stat().st_size
 
 
 def test_train_workflow_converts_trains_and_evaluates(tmp_path):
@@ -71,7 +107,7 @@ def test_transformer_config_trains_a_model_that_leaves_the_hosts_transformer_alo
 
 
 def test_fine_tuning_an_export_changes_adapters_and_heads_alone(bert_model, tmp_path):
-    holding(bert_model).get_pipe("factuality").export(tmp_path / "exported")
+    export(bert_model, tmp_path / "exported")
     tuned = trained("finetune.cfg", tmp_path / "tuned", source=str(tmp_path / "exported"))
     before, after = (
         {(name, key): value for name, pipe in nlp.pipeline for key, value in deferred(pipe.model).state_dict().items()}

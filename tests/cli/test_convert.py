@@ -51,7 +51,7 @@ def test_several_files_become_one_corpus_with_all_their_gold():
 )
 def test_a_fault_is_one_line_and_changes_no_file(folder, arguments, message):
     before = {path: path.read_bytes() for path in folder.iterdir()}
-    result = convert(arguments)
+    result = convert(f"{arguments} --overwrite")
     assert result.exit_code == 1
     assert message in result.stderr and result.stderr.count("\n") == 1
     assert {path: path.read_bytes() for path in folder.iterdir()} == before
@@ -63,8 +63,23 @@ def test_a_write_that_fails_halfway_keeps_the_old_output(folder, monkeypatch):
         raise OSError("No space left on device")
 
     monkeypatch.setattr(DocBin, "to_disk", fill_the_disk)
-    assert convert("a.xml old.spacy").exit_code == 1
+    assert "No space" in convert("a.xml old.spacy --overwrite").stderr
     assert (folder / "old.spacy").read_text() == "precious" and not list(folder.glob(".*"))
+
+
+def test_an_existing_output_is_replaced_only_on_request(folder):
+    result = convert("a.xml old.spacy")
+    assert result.exit_code == 1 and "--overwrite" in result.stderr
+    assert (folder / "old.spacy").read_text() == "precious"
+    assert convert("a.xml old.spacy --overwrite").exit_code == 0
+    assert len(DocBin().from_disk("old.spacy")) == 1
+
+
+def test_offsets_may_be_written_as_floats(folder):
+    (folder / "c.jsonl").write_text('{"text": "It fell.", "spans": [{"start": 3.0, "end": 7.0, "label": "F"}]}')
+    assert convert("c.jsonl out.spacy").exit_code == 0
+    (doc,) = DocBin().from_disk("out.spacy").get_docs(Vocab())
+    assert doc.spans["factuality"][0].text == "fell"
 
 
 def test_the_package_runs_as_a_module(folder, request):

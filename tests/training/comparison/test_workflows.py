@@ -24,7 +24,7 @@ def project_command(name, **variables):
     """The arguments that project.yml gives our command."""
     project = load_project_config(Path.cwd(), overrides={f"vars.{key}": str(value) for key, value in variables.items()})
     (script,) = next(command["script"] for command in project["commands"] if command["name"] == name)
-    return shlex.split(script)[3:]
+    return shlex.split(script)[4:]
 
 
 @pytest.mark.parametrize("language", ["english", "chinese"])
