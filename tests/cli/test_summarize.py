@@ -87,3 +87,13 @@ def test_a_refusal_names_the_remedy(command, results):
         ("results.jsonl -o results.jsonl --format csv --overwrite", "also an input"),
     ]:
         assert cause in command(f"summarize {arguments}", status=1).stderr
+
+
+def test_evenings_and_zones_sort_by_their_true_time(command, results):
+    for day, date in ((13, "31 Mar 2024 09:30 PM"), (14, "31 Mar 2024 10:00 AM"), (16, "31 Mar 2024 12:00:00 JST")):
+        edit(results, f"2024-03-{day}", date)
+    assert [row[:2] for row in table(command("summarize results.jsonl --format csv"))] == [
+        ("2024-03-31 03:00", "a4"),
+        ("2024-03-31 10:00", "a1"),
+        ("2024-03-31 21:30", "a2"),
+    ]
