@@ -1,12 +1,11 @@
 """Reads what `annotate` wrote, and keeps of each article what a summary needs."""
 
 import json
+from collections import Counter
 from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple
-
-import numpy as np
 
 from ..corpora.records import located
 from ..files.articles import Fault, find_name, listed
@@ -14,8 +13,9 @@ from ..files.lines import name_of, read_lines, read_objects
 from ..files.spreadsheet import as_text
 from ..labels import VERDICT_LABELS
 from ..reports import RECORD_VERSION
-from .copies import fingerprint
+from .copies import Fingerprint, hash_runs
 from .dates import read_date
+from .passages import passages
 
 
 class Answer(NamedTuple):
@@ -35,7 +35,7 @@ class Report:
     id: str
     fields: dict[str, str]
     answers: dict[str, Answer | None]
-    fingerprint: np.ndarray
+    fingerprints: dict[str, Fingerprint]
     date: datetime | None = None
 
 
@@ -56,7 +56,16 @@ def read_reports(path: Path) -> tuple[list[Report], list[Fault]]:
     if not any(report.answers for report in reports):
         cause = faults[0] if faults and not reports else f"{name_of(path)}: It has no asked claims."
         raise ValueError(f'{cause} Make the file with: annotate INPUT --ask "a claim" --output results.jsonl')
-    return reports, faults
+    return _told_apart(reports), faults
+
+
+def _told_apart(reports: list[Report]) -> list[Report]:
+    """Articles that share an id get their line after it, so that a reprint names one original."""
+    counts = Counter(report.id for report in reports)
+    return [
+        replace(report, id=f"{report.id} ({report.place.rpartition(', ')[2]})") if counts[report.id] > 1 else report
+        for report in reports
+    ]
 
 
 def with_dates(reports: list[Report], field: str | None, format: str | None) -> tuple[list[Report], list[Fault]]:
@@ -92,9 +101,19 @@ def _report(place: str, record: dict[str, Any], default_id: str) -> Report:
         )
     id = as_text(record.get("id", default_id))
     fields = {name: as_text(value) for name, value in record.get("fields", {}).items()}
-    answers = {asked["claim"].strip(): _answer(asked["verdict"]) for asked in record["asked"]}
+    verdicts = {asked["claim"].strip(): asked["verdict"] for asked in record["asked"]}
+    answers = {claim: _answer(verdict) for claim, verdict in verdicts.items()}
     json.dumps([id, fields, answers], ensure_ascii=False).encode()  # Raises on bytes that did not decode.
-    return Report(place, id, fields, answers, fingerprint(record["text"] if any(answers.values()) else ""))
+    return Report(place, id, fields, answers, _fingerprints(record["text"], verdicts) if any(answers.values()) else {})
+
+
+def _fingerprints(text: str, verdicts: dict[str, Any]) -> dict[str, Fingerprint]:
+    whole = hash_runs(text)
+    return {
+        claim: Fingerprint(whole, [hash_runs(passage) for passage in passages(text, claim, verdict)] or [whole])
+        for claim, verdict in verdicts.items()
+        if verdict
+    }
 
 
 def _answer(verdict: dict[str, Any] | None) -> Answer | None:

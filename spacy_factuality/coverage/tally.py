@@ -1,6 +1,6 @@
 """Sorts the articles on each claim into sides. It names no winner: a hoax often has the majority."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import datetime, time
 
@@ -80,15 +80,17 @@ class Coverage:
 
 
 def tally(reports: list[Report]) -> list[Coverage]:
-    reports = sorted(reports, key=lambda report: report.date or datetime.max)
+    by_claim: defaultdict[str, list[Report]] = defaultdict(list)
+    for report in sorted(reports, key=lambda report: report.date or datetime.max):
+        for claim in report.answers:
+            by_claim[claim].append(report)
     coverages = []
-    for claim in dict.fromkeys(claim for report in reports for claim in report.answers):
-        asked = [report for report in reports if claim in report.answers]
+    for claim, asked in by_claim.items():
         answered = [(report, answer) for report in asked if (answer := report.answers[claim])]
         # A reprint that adds a correction has changed sides, and counts on its new one.
         first: dict[tuple[int, str], Report] = {}
         entries = []
-        originals = find_originals(report.fingerprint for report, _ in answered)
+        originals = find_originals(report.fingerprints[claim] for report, _ in answered)
         for (report, answer), original in zip(answered, originals, strict=True):
             earliest = first.setdefault((original, FACT_OF[answer.label]), report)
             entries.append(Entry(report, answer, None if earliest is report else earliest.id))

@@ -1,12 +1,16 @@
 from datetime import datetime
 
-from spacy_factuality.coverage.copies import find_originals, fingerprint
+from spacy_factuality.coverage.copies import Fingerprint, find_originals, hash_runs
 from spacy_factuality.coverage.results import Answer, Report
 from spacy_factuality.coverage.tally import tally
 
 
 def story(stem, length=300):
     return " ".join(f"{stem}{number}" for number in range(length))
+
+
+def fingerprint(text):
+    return Fingerprint(hash_runs(text), [hash_runs(text)])
 
 
 def originals(*texts):
@@ -28,7 +32,7 @@ def test_short_and_unspaced_texts_are_compared_too():
 def test_sides_count_a_reprint_once_unless_it_changes_sides():
     def report(id, day, text, label, score=0.9):
         answers = {"claim": label and Answer(label, score, f"quote of {id}", 0.5)}
-        return Report("", id, {}, answers, fingerprint(text), day and datetime(2024, 1, day))
+        return Report("", id, {}, answers, {"claim": fingerprint(text)}, day and datetime(2024, 1, day))
 
     wire = story("w")
     (coverage,) = tally(
