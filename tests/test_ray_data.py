@@ -1,6 +1,7 @@
 import json
 import os
 import signal
+from datetime import date, datetime
 
 import pytest
 import srsly
@@ -74,6 +75,8 @@ def test_ray_gives_the_results_of_one_process_though_an_actor_is_killed(ray, nlp
     parquet.write_table(pyarrow.Table.from_pylist(rows[:10]), tmp_path / "in.parquet")
     srsly.write_jsonl(tmp_path / "in.jsonl", rows[10:])
     articles = ray.data.read_parquet(str(tmp_path / "in.parquet")).union(ray.data.read_json(str(tmp_path / "in.jsonl")))
+    dates = {"day": date(2024, 3, 31), "time": datetime(2024, 3, 31, 21, 30)}
+    articles = articles.map(lambda row: row | dates)
     results = articles.map_batches(
         Doomed,
         fn_constructor_kwargs={"model": tiny_model, "ask": [CLAIM]},
@@ -83,11 +86,13 @@ def test_ray_gives_the_results_of_one_process_though_an_actor_is_killed(ray, nlp
         num_cpus=1,
     ).materialize()
     results.write_parquet(str(tmp_path / "parquet"))
-    results.write_json(str(tmp_path / "jsonl"))
+    results.write_json(str(tmp_path / "jsonl"), date_format="iso")
 
     assert (tmp_path / "killed").exists()
     assert len((tmp_path / "loads").read_text().split()) == 2
     lines = [row for path in (tmp_path / "jsonl").iterdir() for row in srsly.read_jsonl(path)]
+    assert all(row["day"].startswith("2024-03-31") and row["time"].startswith("2024-03-31T21:30") for row in lines)
+    assert parquet.read_table(tmp_path / "parquet").schema.field("day").type == pyarrow.date32()
     for written in (parquet.read_table(tmp_path / "parquet").to_pylist(), lines):
         written.sort(key=lambda row: row["id"])
         assert [{"id": row["id"], "text": row["text"]} for row in written] == rows
