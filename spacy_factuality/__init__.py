@@ -1,16 +1,11 @@
 """Says whether a text presents an event as having happened."""
 
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 from .extensions import register
 from .reports import to_rows
 from .verdict import Verdict
-
-if TYPE_CHECKING:  # Type checkers know no callable packages.
-    from .render.page import render
-else:
-    from . import render
+from .views.page import render
 
 __all__ = ["Verdict", "register", "render", "to_rows"]
 

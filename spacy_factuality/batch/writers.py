@@ -12,9 +12,9 @@ from spacy.tokens import Doc, DocBin
 
 from ..files.destination import write_text
 from ..files.spreadsheet import as_text, csv_lines, kept_columns
-from ..render import html, terminal
 from ..reports import VERDICT_COLUMNS, verdict_row
 from ..verdict import Verdict
+from ..views import html, terminal
 from .job import Job
 
 _COLUMNS = ("claim", "event", *VERDICT_COLUMNS)

@@ -29,8 +29,8 @@ def summarize(
     """Count the articles that affirm each claim, leave it open and deny it, and put them in date order."""
     from rich.console import Console
 
-    from ..render.coverage import coverage_page
-    from ..render.coverage_table import coverage_csv, show_coverage
+    from ..views.coverage import coverage_page
+    from ..views.coverage_table import coverage_csv, show_coverage
 
     output = None if output == STDIN else output
     kind = output_format(output, format, ("csv", "html"))

@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from spacy_factuality import render
+from spacy_factuality.views import html as pages
 
 pytestmark = pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium on PATH")
 
@@ -31,9 +31,9 @@ PROBE = """<script>addEventListener("load", () => {
 
 def test_browser_shows_the_text_unchanged_with_labels_that_need_no_colour(overlapping, labelled, tmp_path):
     marked_up = labelled(f"{MARKUP} fell.\n\n{'x' * 300}", (MARKUP, "CF", "<img"))
-    articles = render.html.article(overlapping) + render.html.article(marked_up, title=MARKUP, asked={MARKUP: None})
+    articles = pages.article(overlapping) + pages.article(marked_up, title=MARKUP, asked={MARKUP: None})
     path = tmp_path / "page.html"
-    path.write_text(render.html.page_start("</title>" + MARKUP) + articles + render.html.page_end() + PROBE, "utf-8")
+    path.write_text(pages.page_start("</title>" + MARKUP) + articles + pages.page_end() + PROBE, "utf-8")
     flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-sync"
     flags += " --disable-component-update --window-size=500,800 --dump-dom"
     flags += " --no-sandbox" * (hasattr(os, "geteuid") and os.geteuid() == 0)

@@ -13,17 +13,15 @@ import spacy_factuality
 TEXT = "Posts claimed the bridge collapsed. The mayor said the bridge did not collapse."
 
 
-def test_render_is_callable_and_a_package_in_any_import_order():
+def test_render_is_the_function_whatever_was_imported_first():
     code = """
-import spacy_factuality.render.terminal
-import spacy_factuality.render.html as html
+import spacy_factuality.views.terminal
+from spacy_factuality.views import html
 from spacy_factuality import render
-from spacy_factuality.render import page
 import spacy
 doc = spacy.tokens.Doc(spacy.Vocab(), words=["It", "fell"])
 doc.spans["factuality"] = []
 assert html.article(doc) in spacy_factuality.render(doc) == render(doc)
-assert render.html is html and callable(render.terminal.show)
 """
     subprocess.run([sys.executable, "-c", code], check=True)
 

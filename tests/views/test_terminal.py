@@ -3,7 +3,7 @@ import re
 
 from rich.console import Console
 
-from spacy_factuality.render import terminal
+from spacy_factuality.views import terminal
 
 
 def shown(doc, *, colour=False, **settings):

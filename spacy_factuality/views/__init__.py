@@ -1,0 +1,1 @@
+"""Views of results: HTML pages, and text for a terminal."""
