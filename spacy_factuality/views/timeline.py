@@ -1,54 +1,64 @@
-"""The articles on a claim through time, as SVG: a lane for each side, and a bar for each period."""
+"""The layout of the articles on a claim through time: a lane for each side, and a bar for each period."""
 
 from collections import Counter
 from datetime import datetime, time, timedelta
+from typing import NamedTuple
 
 from ..coverage.tally import SIDES, Coverage
-from .elements import element, escaped, tone
 
 _LEFT, _WIDTH, _LANE, _TALLEST = 100, 880, 66, 44
 _MOST_PERIODS, _MOST_TICKS = 44, 7
 
 
-def timeline(coverage: Coverage) -> str:
-    """Empty if no article has a date."""
+class Period(NamedTuple):
+    x: float
+    start: str
+
+
+class Bar(NamedTuple):
+    period: Period
+    fact: str
+    total: int
+    distinct: int
+
+
+class Timeline(NamedTuple):
+    """In pixels: `floors` has the foot of each side's lane, and `unit` is the height of one article in a bar."""
+
+    width: int
+    height: int
+    floors: dict[str, int]
+    ticks: list[Period]
+    bars: list[Bar]
+    bar_width: float
+    unit: float
+    step: str
+    undated: int
+
+
+def lay_out(coverage: Coverage) -> Timeline | None:
+    """None if no article has a date."""
     dated = [(entry.report.date, entry) for entry in coverage.entries if entry.report.date]
     if not dated:
-        return ""
+        return None
     first, step, pattern = _periods([date for date, _ in dated])
     totals = Counter(((date - first) // step, entry.fact) for date, entry in dated)
     distinct = Counter(((date - first) // step, entry.fact) for date, entry in dated if entry.copy_of is None)
-    periods = max(period for period, _ in totals) + 1
-    pitch, unit = _WIDTH / periods, min(_TALLEST / max(totals.values()), 16)
-    floors = {fact: _LANE * number for number, fact in enumerate(SIDES, 1)}
-
-    shapes = [
-        f'<text class="fx-lane-name {tone(fact)}" y="{y - 3}">{SIDES[fact].capitalize()}</text>'
-        f'<line x1="0" x2="{_LEFT + _WIDTH}" y1="{y}" y2="{y}"/>'
-        for fact, y in floors.items()
-    ]
-    for period in range(0, periods, -(-periods // _MOST_TICKS)):
-        x, y = _LEFT + (period + 0.5) * pitch, _LANE * len(SIDES)
-        shapes.append(f'<line x1="{x:.1f}" x2="{x:.1f}" y1="{y}" y2="{y + 6}"/>')
-        shapes.append(f'<text x="{x:.1f}" y="{y + 20}">{first + period * step:{pattern}}</text>')
-    for (period, fact), total in totals.items():
-        x, y, width = _LEFT + (period + 0.5) * pitch, floors[fact], min(pitch - 4, 30)
-        bars = [
-            f'<rect class="{kind}" x="{x - width / 2:.1f}" y="{y - count * unit:.1f}" width="{width:.1f}" '
-            f'height="{count * unit:.1f}"/>'
-            for kind, count in (("fx-copies", total), ("fx-distinct", distinct[period, fact]))
-        ]
-        hint = f"From {first + period * step:{pattern}}, {SIDES[fact]}: {total}, {distinct[period, fact]} distinct"
-        label = f'<text x="{x:.1f}" y="{y - total * unit - 4:.1f}">{total}</text>'
-        shapes.append(element("g", element("title", escaped(hint)) + "".join(bars) + label, tone(fact)))
-
-    count, name = (step.days, "day") if step.days else (step.seconds // 3600, "hour")
-    caption = f"A bar counts the articles of {count} {name}{'s' * (count > 1)}. Its hollow part is reprints."
-    if undated := len(coverage.entries) - len(dated):
-        caption += f" Not drawn, for lack of a date: {undated:,}."
-    box = f"0 0 {_LEFT + _WIDTH + 40} {_LANE * len(SIDES) + 28}"
-    chart = element("svg", "".join(shapes), viewBox=box, role="img", aria_label="The table below, as a timeline")
-    return element("figure", chart + element("figcaption", caption, "fx-note"), "fx-timeline")
+    count = max(number for number, _ in totals) + 1
+    pitch = _WIDTH / count
+    periods = [Period(_LEFT + (number + 0.5) * pitch, f"{first + number * step:{pattern}}") for number in range(count)]
+    length, name = (step.days, "day") if step.days else (step.seconds // 3600, "hour")
+    return Timeline(
+        width=_LEFT + _WIDTH,
+        height=_LANE * len(SIDES),
+        floors={fact: _LANE * number for number, fact in enumerate(SIDES, 1)},
+        ticks=periods[:: -(-count // _MOST_TICKS)],
+        bars=[Bar(periods[number], fact, total, distinct[number, fact]) for (number, fact), total in totals.items()],
+        bar_width=min(pitch - 4, 30),
+        unit=min(_TALLEST / max(totals.values()), 16),
+        step=f"{length} {name}{'s' * (length > 1)}",
+        undated=len(coverage.entries) - len(dated),
+    )
 
 
 def _periods(dates: list[datetime]) -> tuple[datetime, timedelta, str]:

@@ -104,3 +104,11 @@ def test_displacy_shows_our_span_group(nlp, overlapping):
         page = displacy.render(doc, style="span", options={"spans_key": "factuality"}, jupyter=False)
         labels = re.findall(r">\s*(F|CF|U)\s*<", page)
         assert labels and sorted(labels) == sorted(span.label_ for span in doc.spans["factuality"])
+
+
+def test_users_text_is_escaped_once_wherever_it_stands(labelled):
+    words = '<img src="x"> &amp; {{ 7 * 7 }} \x1b'
+    doc = labelled(f"{words} fell.", (words, "CF", words))
+    page = spacy_factuality.render(doc, title=words, asked={words: doc._.factuality})
+    assert "<img" not in page and '"x"' not in page and "\x1b" not in page
+    assert page.count("{{") == page.count("&lt;img src=&#34;x&#34;&gt; &amp;amp; {{ 7 * 7 }} \ufffd") > 8
