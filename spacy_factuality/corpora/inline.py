@@ -28,7 +28,7 @@ def read_inline(path: Path, lang: str | None = None) -> Iterator[Record]:
         try:
             if line.startswith("=="):
                 if document:
-                    yield document
+                    yield _finished(document)
                 document = {**name, "text": "", "spans": [], "sentences": [], "events": [], "linked": True}
             elif document is None:
                 yield {**name, **parse_line(line)}
@@ -39,7 +39,14 @@ def read_inline(path: Path, lang: str | None = None) -> Iterator[Record]:
         except ValueError as error:
             raise ValueError(f"{path}, line {number}: {error}") from None
     if document:
-        yield document
+        yield _finished(document)
+
+
+def _finished(document: Record) -> Record:
+    """A document with verdicts and no marks says nothing of its mentions."""
+    if document["events"] and not document["spans"]:
+        del document["spans"], document["linked"]
+    return document
 
 
 def parse_line(line: str, offset: int = 0) -> Record:

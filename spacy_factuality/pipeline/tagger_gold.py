@@ -5,7 +5,7 @@ from dataclasses import fields
 import numpy as np
 from spacy.tokens import Doc
 
-from ..corpora.gold import unlabelled_regions
+from ..corpora.gold import settle_records, unlabelled_regions
 from ..corpora.records import Record, as_set
 from ..labels import ROLES, VERDICT_LABELS, fine_labels
 from ..nn.ranges import expand
@@ -25,7 +25,7 @@ def bounds_of(items: list[Record]) -> list[list[int]]:
 
 def tagger_gold(docs: list[Doc], records: list[Record]) -> TaggerGold:
     parts, first_token = [], 0
-    for doc, record in zip(docs, records, strict=True):
+    for doc, record in zip(docs, settle_records(records), strict=True):
         parts.append(_doc_gold(doc, record, first_token))
         first_token += len(doc)
     return TaggerGold(*(np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(TaggerGold)))
