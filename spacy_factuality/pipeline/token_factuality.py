@@ -1,12 +1,14 @@
 """The component that finds event mentions and labels them F, CF or U."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any
 
 import numpy as np
 import torch
 from spacy.language import Language
 from spacy.tokens import Doc, Span
+from spacy.training import Example
 from thinc.api import Model
 from torch import Tensor
 
@@ -17,6 +19,7 @@ from ..nn.ranges import expand, pool
 from ..stored import Results, best, mention_scores, set_results
 from ..text.layout import Layout, get_layout
 from .base import DEFAULT_TOK2VEC, FactualityPipe, target_bounds
+from .mention_scorer import label_given
 from .tagger_gold import tagger_gold
 
 #: With no token at even odds, the likeliest is still a cue if it reaches this probability.
@@ -39,11 +42,12 @@ def make_token_factuality(
     nlp: Language, name: str, model: Model, attr: str, targets: str | None, cues: bool, scorer: Callable | None
 ) -> "TokenFactuality":
     component = TokenFactuality(nlp, model, name, attr=attr, targets=targets, scorer=scorer)
-    component.cues = cues
+    component.nlp, component.cues = nlp, cues
     return component
 
 
 class TokenFactuality(FactualityPipe):
+    nlp: Language
     cues = True
     #: Off inside `factuality`, which lists the spans on the user's Doc itself.
     lists_spans = True
@@ -70,6 +74,10 @@ class TokenFactuality(FactualityPipe):
     def set_annotations(self, docs: list[Doc], scores: list[Results]) -> None:
         for doc, results in zip(docs, scores, strict=True):
             (annotate if self.lists_spans else set_results)(doc, self.attr, results)
+
+    def score(self, examples: Iterable[Example], **settings: Any) -> dict[str, Any]:
+        label = partial(label_given, self.nlp, self)
+        return self.scorer(examples, attr=self.attr, label=label, finds=not self.targets) if self.scorer else {}
 
     def _tag(self, vectors: Tensor, layouts: list[Layout], given: list[np.ndarray] | None) -> list[Results]:
         """All Docs are tagged at once, with their tokens end to end."""

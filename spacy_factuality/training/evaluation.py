@@ -13,7 +13,7 @@ from ..models.sentence_encoder import sentence_encoders
 from ..pipeline.base import FactualityPipe
 from ..pipeline.bundled import load_model
 from ..pipeline.factuality import Factuality
-from ..pipeline.mention_scorer import score_mentions
+from ..pipeline.mention_scorer import has_events_to_find, score_mentions
 from ..pipeline.token_factuality import TokenFactuality
 from ..pipeline.verdict_scorer import score_verdicts
 from .reader import GOLD_TARGETS, make_example
@@ -55,7 +55,7 @@ def evaluate(nlp: Language, golds: Sequence[Doc], *, ask: bool = True, attr: str
     components = nlp.config.interpolate()["components"]
     finds = not any(components[name]["targets"] for name in taggers + judges)
     labels = bool(taggers) and any(map(_has_labels, records))
-    detection = bool(taggers) and finds and _has_events_to_find(records)
+    detection = bool(taggers) and finds and has_events_to_find(records)
     verdicts = bool(judges) and any(_has_verdicts(record, ask) for record in records)
     if not (labels or detection or verdicts):
         raise ValueError(
@@ -99,12 +99,6 @@ def _levels(nlp: Language) -> tuple[list[str], list[str]]:
 
 def _has_labels(record: Record) -> bool:
     return any(span.get("label") or span.get("cues") or "value" in span for span in record.get("spans", []))
-
-
-def _has_events_to_find(records: list[Record]) -> bool:
-    """Where any unmarked word may be an event, no found mention can be wrong."""
-    marked = [record for record in records if record.get("unlabelled") is not True]
-    return any(not span.get("entity") for record in marked for span in record.get("spans", []))
 
 
 def _has_verdicts(record: Record, ask: bool) -> bool:

@@ -12,10 +12,11 @@ from spacy.training.batchers import minibatch_by_words
 from spacy.util import registry
 
 from ..corpora.formats import read_records
-from ..corpora.gold import get_gold, record_to_doc
+from ..corpora.gold import get_gold, record_to_doc, settle_docs
 from ..pipeline.tagger_gold import bounds_of
 from ..text.languages import blank
 from ..text.layout import GIVEN_SENTENCES, get_layout
+from .rehearsal import SAMPLE, mixed, spare_found_events
 
 #: The span group of the predicted Doc that holds the gold mentions, for a component's `targets`.
 GOLD_TARGETS = "gold_targets"
@@ -26,8 +27,8 @@ def read_gold(
 ) -> Iterator[Doc]:
     """Gold Docs from a DocBin, or from a file in any format that `convert` reads."""
     if path.suffix == ".spacy":
-        return DocBin().from_disk(path).get_docs(nlp.vocab)
-    return (record_to_doc(record, attr=attr) for record in read_records(path, format, lang))
+        return iter(settle_docs(DocBin().from_disk(path).get_docs(nlp.vocab), attr))
+    return iter(settle_docs((record_to_doc(r, attr=attr) for r in read_records(path, format, lang)), attr))
 
 
 def make_example(gold: Doc, *, attr: str = "factuality", given_sentences: bool = False) -> Example:
@@ -47,12 +48,14 @@ def make_reader(
     shares: dict[str, float] | None = None,
     attr: str = "factuality",
     given_sentences: bool = False,
+    rehearse: float = 0,
 ) -> Callable[[Language], list[Example]]:
     """Read a file, or each file in a folder.
 
     shares: how much of a file, named without its suffix, an epoch holds: 0.5 draws half of it, 2 repeats it. With
         shares, every call draws and shuffles anew, so set `max_epochs = -1`, under which spaCy calls once an epoch.
     given_sentences: keep the corpus's sentences in place of our own splitting.
+    rehearse: for fine-tuning, how many words of the old task an epoch holds for each word of the corpus.
     """
     files: dict[Path, list[Example]] = {}
 
@@ -71,7 +74,12 @@ def make_reader(
             drawn += examples * int(whole) + random.sample(examples, round(part * len(examples)))
         return random.sample(drawn, len(drawn))
 
-    return read
+    def with_old_task(nlp: Language) -> list[Example]:
+        examples = read(nlp)
+        spare_found_events(nlp, examples, attr)
+        return mixed(examples, [make_example(doc, attr=attr) for doc in read_gold(SAMPLE, nlp, attr)], rehearse)
+
+    return with_old_task if rehearse else read
 
 
 @registry.batchers("spacy-factuality.batch_by_claims.v1")
