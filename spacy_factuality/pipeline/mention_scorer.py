@@ -55,7 +55,7 @@ def has_events_to_find(records: list[Record]) -> bool:
 
 def label_given(nlp: Language, tagger: Any, docs: list[Doc], given: list[np.ndarray]) -> list[Results]:
     """A `Labeller`, once it has a tagger and its pipeline. It encodes copies: the Docs may hold another's vectors."""
-    components = [component for _, component in nlp.components]
+    components: list[Any] = [component for _, component in nlp.components]
     encoders = [pipe for pipe in components[: components.index(tagger)] if hasattr(pipe, "listeners")]
     results = []
     for batch in minibatch(zip(docs, given, strict=True), nlp.batch_size):
