@@ -13,7 +13,7 @@ setup(
     license="MIT",
     python_requires=">=3.11",
     packages=find_packages(include=["spacy_factuality*"]),
-    package_data={"spacy_factuality": ["py.typed", "trained/*/*", "render/*.css"]},
+    package_data={"spacy_factuality": ["py.typed", "trained/*/*", "views/templates/*"]},
     install_requires=[
         "spacy>=3.8.21,<3.9",
         "spacy-transformers>=2.0.3,<3",
@@ -34,11 +34,14 @@ setup(
         "sentencex>=1.0.32,<2",
         "py3langid>=0.4,<1",
         "filelock>=3.30,<5",
+        "jinja2>=3.1,<4",
+        "python-dateutil>=4,<5",
         "defusedxml>=0.7,<1",
     ],
     extras_require={
         "research": ["scikit-learn>=1.5,<2", "conllu>=6,<7", "openpyxl>=3.1,<4"],
-        "ray": ["ray[data]>=2.50,<3"],
+        "files": ["openpyxl>=3.1,<4", "pyarrow>=27", "trafilatura>=2.4,<3", "w3lib>=2.6,<3"],
+        "ray": ["ray[data]>=2.55,<3"],
         "test": ["pytest>=8", "hypothesis>=6", "pandas>=2", "ruff", "mypy", "build"],
     },
     entry_points={

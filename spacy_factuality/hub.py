@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 
 def pretrained_folder(name: str, revision: str | None, files: Sequence[str]) -> Path:
@@ -18,3 +19,19 @@ def pretrained_folder(name: str, revision: str | None, files: Sequence[str]) -> 
     except Exception as error:  # The hub's client raises its HTTP library's errors too.
         raise OSError(" ".join(str(error).split())) from error
     return Path(str(path)).parent
+
+
+def load_transformer(name: str, revision: str | None) -> tuple[Any, Any]:
+    """A tokenizer and its model. Unless told to stay local, the library asks the hub on every start."""
+    from transformers import AutoModel, AutoTokenizer
+
+    def load(local: bool) -> tuple[Any, Any]:
+        where: dict[str, Any] = {"revision": revision, "local_files_only": local}
+        # The weights come last, so a machine that has them has the tokenizer too.
+        tokenizer = AutoTokenizer.from_pretrained(name, **where)
+        return tokenizer, AutoModel.from_pretrained(name, dtype="float32", use_safetensors=True, **where)
+
+    try:
+        return load(True)
+    except (OSError, ValueError):
+        return load(False)

@@ -7,8 +7,6 @@ VERDICT_LABELS = ("CT+", "CT-", "PS+", "PS-", "Uu")
 
 #: The mention label that each verdict amounts to.
 FACT_OF = {"CT+": "F", "CT-": "CF", "PS+": "U", "PS-": "U", "Uu": "U"}
-#: The verdict on the negation of an event.
-MIRROR_OF = {"CT+": "CT-", "CT-": "CT+", "PS+": "PS-", "PS-": "PS+", "Uu": "Uu"}
 #: What a sentence does in its document. A sentence may have several roles, or none.
 ROLES = ("rumour", "confirm", "deny", "doubt", "open", "update", "old", "headline", "junk")
 
@@ -23,8 +21,3 @@ def coarse_labels(allowed: Iterable[str]) -> list[str]:
     """The mention labels that a set of labels, of either kind, allows."""
     names = {FACT_OF.get(label, label) for label in allowed}
     return [label for label in MENTION_LABELS if label in names]
-
-
-def mirrored(values: list) -> list:
-    """Values for the five verdicts on an event, as values for those on its negation."""
-    return [values[VERDICT_LABELS.index(MIRROR_OF[label])] for label in VERDICT_LABELS]

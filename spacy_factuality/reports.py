@@ -3,10 +3,12 @@
 from collections.abc import Iterable, Iterator
 from typing import Any, Literal
 
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 
 from .stored import Results, best, get_results, mention_scores
 from .verdict import Verdict
+
+Checked = list[tuple[Span, Verdict | None]]
 
 RECORD_VERSION = 1
 VERDICT_COLUMNS = ("description", "verdict", "fact", "score", "disputed", "mentions", "evidence")
@@ -17,23 +19,33 @@ def to_record(
     *,
     attr: str = "factuality",
     asked: dict[str, Verdict | None] | None = None,
+    checked: Checked | None = None,
     max_events: int | None = None,
+    events: bool = True,
 ) -> dict[str, Any]:
     """All that was found in a Doc, ready for JSON. Offsets count the characters of "text".
 
-    `asked` maps each claim to what `ask` answered. `max_events` keeps the first events, the main one among them.
+    `asked` maps each claim to what `ask` answered, and `checked` is what `check` gave. `max_events` keeps the first
+    events, the main one among them. Without `events`, the Doc needs no results of its own.
     """
-    results, text = _results(doc, attr), doc.text
-    return {
+    results, text = _results(doc, attr) if events else {}, doc.text
+    record = {
         "version": RECORD_VERSION,
         "text": text,
         "mentions": list(_mentions(results, text)),
         "events": _events(doc, results, max_events),
-        "asked": [
-            {"claim": claim, "verdict": None if verdict is None else verdict.to_dict()}
-            for claim, verdict in (asked or {}).items()
-        ],
+        "asked": [_answer(claim, verdict) for claim, verdict in (asked or {}).items()],
     }
+    if checked is not None:
+        record["checked"] = [
+            _answer(sentence.text, verdict) | {"start": sentence.start_char, "end": sentence.end_char}
+            for sentence, verdict in checked
+        ]
+    return record
+
+
+def _answer(claim: str, verdict: Verdict | None) -> dict[str, Any]:
+    return {"claim": claim, "verdict": None if verdict is None else verdict.to_dict()}
 
 
 def to_rows(

@@ -13,6 +13,7 @@ from typing import Any
 from spacy.tokens import Doc, Span
 
 from .labels import MENTION_LABELS
+from .text.normalise import PlainText
 
 RESULTS_VERSION = 1
 Results = dict[str, Any]
@@ -35,6 +36,33 @@ def get_results(doc: Doc, attr: str) -> Results:
 
 def set_results(doc: Doc, attr: str, results: Results) -> None:
     doc.user_data[results_key(attr)] = {**results, "version": RESULTS_VERSION}
+
+
+def on_users_text(results: Results, plain: PlainText | None) -> Results:
+    """Results on the plain form of a text, with the offsets of the text itself."""
+    if plain is None:
+        return results
+
+    def moved(items: list) -> list:
+        return [[int(plain.starts[start]), int(plain.ends[end - 1]), *rest] for start, end, *rest in items]
+
+    results = dict(results)
+    if "mentions" in results:
+        mentions, sentences = results["mentions"], results["sentences"]
+        results["mentions"] = mentions | {
+            "bounds": moved(mentions["bounds"]),
+            "cues": list(map(moved, mentions["cues"])),
+        }
+        results["longest"] = max((end - start for start, end in results["mentions"]["bounds"]), default=0)
+        results["sentences"] = sentences | {"bounds": moved(sentences["bounds"])}
+    if "events" in results:
+        results["events"] = [
+            event
+            | {key: moved(event[key]) for key in ("mentions", "evidence")}
+            | {"description": moved([event["description"]])[0]}
+            for event in results["events"]
+        ]
+    return results
 
 
 def mention_scores(fine: Any) -> dict[str, float]:

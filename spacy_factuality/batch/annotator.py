@@ -1,114 +1,69 @@
-"""Runs the model over a stream of articles, in order and in steady memory, in one process or several."""
+"""From articles to records. `annotate` and the Ray callable both go through here."""
 
-import multiprocessing
-import os
-import signal
-import threading
-from collections import deque
-from collections.abc import Iterable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
-from functools import lru_cache
-from typing import Any
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
 
 import spacy
+from spacy.language import Language
 from spacy.tokens import Doc, DocBin
 
-from ..files.articles import Article, Fault
-from ..reports import to_record
+from ..files.articles import Article
+from ..reports import Checked, to_record
+from ..text.copies import make_doc
 from ..text.languages import blank
-from .job import Job, Result
-from .writers import make_part
+from ..verdict import Verdict
 
-_BATCH_CHARACTERS, _BATCH_ARTICLES = 40_000, 64
 #: A vocabulary never forgets a word, so the tokenizer is replaced when it has seen this many.
-_MAX_WORDS = 100_000
+_MAX_WORDS = 20_000
 
 
-class _Annotator:
-    def __init__(self, model: str, lang: str) -> None:
-        self.nlp = type(blank(lang))()
-        self.component: Any = spacy.blank(lang).add_pipe("factuality", config={"model": model})
-
-    def annotate(self, articles: list[Article], job: Job) -> list[Result]:
-        if len(self.nlp.vocab) > _MAX_WORDS:
-            self.nlp = type(self.nlp)()
-        docs = self.component.pipe([self._tokenize(article) for article in articles])
-        return [self._result(article, doc, job) for article, doc in zip(articles, docs, strict=True)]
-
-    def _tokenize(self, article: Article) -> Doc:
-        if article.doc is not None:
-            return next(DocBin().from_bytes(article.doc).get_docs(self.nlp.vocab))
-        if len(article.text) > self.nlp.max_length:
-            raise ValueError(
-                f"The text has {len(article.text):,} characters, and the limit is {self.nlp.max_length:,}. Split it."
-            )
-        return self.nlp.make_doc(article.text)
-
-    def _result(self, article: Article, doc: Doc, job: Job) -> Result:
-        asked = {claim: self.component.ask(doc, claim) for claim in job.claims}
-        found = to_record(doc, asked=asked, max_events=job.max_events)
-        record = {"version": found["version"], "id": article.id, "fields": article.fields, "options": job.options}
-        record |= found
-        return Result(record, make_part(record, doc, asked, job))
+class Annotated(NamedTuple):
+    doc: Doc
+    asked: dict[str, Verdict | None]
+    checked: Checked | None
+    record: dict[str, Any]
 
 
-_annotator = lru_cache(maxsize=1)(_Annotator)
+class Annotator:
+    """`config` is that of `factuality`. Without `events`, only the claims are judged, and the model never runs."""
+
+    def __init__(
+        self, *, lang: str, claims: Sequence[str], max_events: int | None, events: bool = True, **config: str | None
+    ) -> None:
+        blank(lang)  # For its message, if there is no such language.
+        self.component: Any = spacy.blank(lang).add_pipe("factuality", config=config)
+        self.claims, self.max_events, self.events = claims, max_events, events
+
+    def check(self, *, summaries: bool = False) -> None:
+        """Fail now if the model, a setting or a claim is unusable, and not once for each article."""
+        self._annotate([Article("", "", "1", summary="1" if summaries else None)])
+
+    def __call__(self, articles: list[Article]) -> Iterator[Annotated | Exception]:
+        """For each article, its results or what it provoked. A batch that fails is halved until one stands alone."""
+        try:
+            done: Sequence[Annotated | Exception] = self._annotate(articles)
+        except MemoryError:
+            raise  # No fault of an article's.
+        except Exception as error:
+            middle = len(articles) // 2
+            done = [*self(articles[:middle]), *self(articles[middle:])] if middle else [error]
+        yield from done
+
+    def _annotate(self, articles: list[Article]) -> list[Annotated]:
+        if len(self.component.nlp.vocab.strings) > _MAX_WORDS:
+            self.component.nlp = type(self.component.nlp)()
+        docs = [_to_doc(self.component.nlp, article) for article in articles]
+        docs = list(self.component.pipe(docs)) if self.events else docs
+        return [self._judge(doc, article.summary) for doc, article in zip(docs, articles, strict=True)]
+
+    def _judge(self, doc: Doc, summary: str | None) -> Annotated:
+        asked = dict(zip(self.claims, self.component.ask_many(doc, self.claims), strict=True))
+        checked = None if summary is None else self.component.check(doc, summary)
+        record = to_record(doc, asked=asked, checked=checked, max_events=self.max_events, events=self.events)
+        return Annotated(doc, asked, checked, record)
 
 
-def load_model(job: Job) -> None:
-    """Fail now if the model or a claim is unusable. Forked workers inherit what is loaded here."""
-    _annotator(job.model, job.lang).annotate([Article("", "", "It rained.")], job)
-
-
-def annotate_all(articles: Iterable[Article], job: Job, processes: int) -> Iterator[Result | Fault]:
-    if processes == 1:
-        for batch in _batches(articles):
-            yield from _annotate_batch(batch, job)
-        return
-    pool = ProcessPoolExecutor(processes, initializer=_start_worker)
-    waiting: deque[Future] = deque()
-    try:
-        for batch in _batches(articles):
-            waiting.append(pool.submit(_annotate_batch, batch, job))
-            if len(waiting) >= 2 * processes:
-                yield from waiting.popleft().result()
-        while waiting:
-            yield from waiting.popleft().result()
-    except BrokenProcessPool:
-        raise OSError("A worker died, perhaps for lack of memory. Add --resume, with a lower --n-process.") from None
-    finally:
-        pool.shutdown(cancel_futures=True)
-
-
-def _annotate_batch(articles: list[Article], job: Job) -> list[Result | Fault]:
-    try:
-        return [*_annotator(job.model, job.lang).annotate(articles, job)]
-    except Exception as error:  # Whatever one article provokes, the others must get their results.
-        if len(articles) > 1:
-            return [result for article in articles for result in _annotate_batch([article], job)]
-        return [Fault(articles[0].place, str(error) if isinstance(error, ValueError) else repr(error))]
-
-
-def _batches(articles: Iterable[Article]) -> Iterator[list[Article]]:
-    batch: list[Article] = []
-    for article in articles:
-        batch.append(article)
-        if len(batch) >= _BATCH_ARTICLES or sum(len(member.text) for member in batch) >= _BATCH_CHARACTERS:
-            yield batch
-            batch = []
-    if batch:
-        yield batch
-
-
-def _start_worker() -> None:
-    """Ctrl-C is for the parent to handle, and a worker does not outlive a parent that was killed."""
-    import torch
-
-    def follow_parent() -> None:
-        multiprocessing.parent_process().join()  # type: ignore[union-attr]
-        os._exit(1)
-
-    torch.set_num_threads(1)
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=follow_parent, daemon=True).start()
+def _to_doc(nlp: Language, article: Article) -> Doc:
+    if article.doc is not None:
+        return next(DocBin().from_bytes(article.doc).get_docs(nlp.vocab))
+    return make_doc(nlp, article.text)

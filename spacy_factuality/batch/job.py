@@ -14,13 +14,21 @@ class Job:
     keep: tuple[str, ...]
     max_events: int | None
     format: str
+    ask_field: str | None = None
+    reader: str | None = None
     width: int = 80
     colours: str | None = None
 
     @property
     def options(self) -> dict[str, Any]:
         """What a record says of how it was made."""
-        return {"model": self.model, "lang": self.lang, "max_events": self.max_events}
+        given = {name: value for name, value in (("ask_field", self.ask_field), ("reader", self.reader)) if value}
+        return {"model": self.model, "lang": self.lang, "max_events": self.max_events} | given
+
+    @property
+    def needs_events(self) -> bool:
+        """A table of claims alone shows nothing that the model finds."""
+        return not (self.format == "csv" and self.max_events == 0 and (self.claims or self.ask_field))
 
 
 class Result(NamedTuple):

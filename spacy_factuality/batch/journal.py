@@ -59,7 +59,7 @@ class Journal:
         self.resumed = missing = done.total()
         articles, held = iter(articles), []
         while missing and (article := next(articles, None)):
-            key = _key(article.id, article.text, article.fields)
+            key = _key(article.id, article.text, article.fields, article.summary)
             if done[key]:
                 done[key], missing = done[key] - 1, missing - 1
             else:
@@ -106,12 +106,12 @@ class Journal:
             claims = tuple(answer["claim"] for answer in record["asked"])
             before = {"version": record["version"], "ask": claims, **record["options"]}
             before["format"] = next((name for name in ("csv", "html", "spacy") if name in record), "jsonl")
-            key = _key(record["id"], record["text"], record["fields"])
+            key = _key(record["id"], record["text"], record["fields"], record.get("summary"))
         except (ValueError, KeyError, TypeError):
             raise ValueError(f"Cannot resume: {self.path}, line {number} is not a result. {_START_AGAIN}") from None
         now = {"version": RECORD_VERSION, "ask": self.job.claims, **self.job.options, "format": self.job.format}
-        for name, value in now.items():
-            if before.get(name) != value:
+        for name in now | before:
+            if before.get(name) != (value := now.get(name)):
                 raise ValueError(
                     f"Cannot resume: {self.path} was made with {name} {before.get(name)!r}, not {value!r}. "
                     f"Give the same options. {_START_AGAIN}"
@@ -130,5 +130,5 @@ def _is_cut_short(line: bytes) -> bool:
     return False
 
 
-def _key(id: str, text: str, fields: dict[str, Any]) -> bytes:
-    return hashlib.blake2b(json.dumps([id, text, fields]).encode(), digest_size=16).digest()
+def _key(id: str, text: str, fields: dict[str, Any], summary: str | None) -> bytes:
+    return hashlib.blake2b(json.dumps([id, text, fields, summary]).encode(), digest_size=16).digest()

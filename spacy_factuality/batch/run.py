@@ -13,9 +13,9 @@ from ..files.articles import Article, Fault, Fields
 from ..files.destination import print_all
 from ..files.inputs import Source, read_articles
 from ..files.lines import STDIN
-from .annotator import annotate_all, load_model
 from .job import Job, Result
 from .journal import Journal
+from .workers import annotate_all, load_model
 from .writers import framed
 
 #: Seconds between reports of progress, on a terminal and in a log.

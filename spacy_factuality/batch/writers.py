@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from rich.console import Console
-from spacy.tokens import Doc, DocBin
+from spacy.tokens import DocBin
 
 from ..files.destination import write_text
 from ..files.spreadsheet import as_text, csv_lines, kept_columns
 from ..reports import VERDICT_COLUMNS, verdict_row
-from ..verdict import Verdict
 from ..views import html, terminal
+from .annotator import Annotated
 from .job import Job
 
 _COLUMNS = ("claim", "event", *VERDICT_COLUMNS)
@@ -27,17 +27,18 @@ def json_line(record: dict[str, Any]) -> str:
     return line + "\n"
 
 
-def make_part(record: dict[str, Any], doc: Doc, asked: dict[str, Verdict | None], job: Job) -> str:
+def make_part(done: Annotated, job: Job) -> str:
+    doc, record = done.doc, done.record
     if job.format == "jsonl":
         return json_line(record)
     if job.format == "csv":
         start = [record["id"], *record["fields"].values()]
-        return csv_lines([*start, *(row.get(column) for column in _COLUMNS)] for row in _rows(record))
+        return csv_lines([*start, *(row.get(column) for column in _COLUMNS)] for row in _rows(record, job))
     if job.format == "spacy":
         doc.user_data |= {"id": record["id"], **record["fields"]}
-        if asked:
-            doc.user_data["asked"] = record["asked"]
+        doc.user_data |= {key: record[key] for key in ("asked", "summary", "checked") if record.get(key)}
         return base64.b64encode(DocBin(docs=[doc], store_user_data=True).to_bytes()).decode()
+    asked = done.asked | {sentence.text: verdict for sentence, verdict in done.checked or []}
     title = " · ".join(filter(None, [record["id"], *map(as_text, record["fields"].values())]))
     if job.format == "html":
         return html.article(doc, attr="factuality", title=title, asked=asked, max_events=job.max_events)
@@ -69,12 +70,14 @@ def write_file(path: Path, parts: Iterable[str], job: Job) -> None:
         write_text(path, framed(parts, job), job.format)
 
 
-def _rows(record: dict[str, Any]) -> list[dict[str, Any]]:
+def _rows(record: dict[str, Any], job: Job) -> list[dict[str, Any]]:
     """An article with nothing to report keeps one row, so that none goes missing from the table."""
 
     def cells(verdict: dict[str, Any] | None) -> dict[str, Any]:
-        return verdict_row(verdict) | {"score": round(verdict["score"], 3)} if verdict else {}
+        uncounted = {} if job.needs_events else {"mentions": None}
+        return verdict_row(verdict) | {"score": round(verdict["score"], 3)} | uncounted if verdict else {}
 
-    rows = [{"claim": answer["claim"]} | cells(answer["verdict"]) for answer in record["asked"]]
+    answers = [*record["asked"], *record.get("checked", [])]
+    rows = [{"claim": answer["claim"]} | cells(answer["verdict"]) for answer in answers]
     rows += [{"event": rank} | cells(event) for rank, event in enumerate(record["events"])]
     return rows or [{}]

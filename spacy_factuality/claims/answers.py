@@ -6,8 +6,9 @@ import numpy as np
 import torch
 
 from ..labels import VERDICT_LABELS
+from ..stored import Results, best, mention_scores
 from ..text.normalise import normalise
-from .article import Article
+from .article import Article, stems_of
 from .network import ClaimNetwork
 
 MAX_CLAIM = 1000
@@ -15,10 +16,22 @@ _MAX_EVIDENCE, _MIN_WEIGHT = 5, 0.05
 
 
 def plain_claim(claim: str, lang: str) -> str:
+    if not isinstance(claim, str):
+        raise TypeError(f"A claim must be a string, not {type(claim).__name__}.")
     plain = " ".join(normalise(claim, lang).text.split()) if len(claim) <= MAX_CLAIM else ""
     if not plain:
         raise ValueError(f"A description must be a clause of 1 to {MAX_CLAIM} characters.")
     return plain
+
+
+def named_mentions(claim: str, evidence: list[list], text: str, results: Results) -> list[list]:
+    """Those of a text's own mentions that stand in the evidence, and that the claim has a word for."""
+    mentions, stems = results.get("mentions", {"bounds": [], "scores": []}), stems_of(claim)
+    return [
+        [start, end, best(mention_scores(scores))]
+        for (start, end), scores in zip(mentions["bounds"], mentions["scores"], strict=True)
+        if any(first <= start < last for first, last, _ in evidence) and stems_of(text[start:end]) <= stems
+    ]
 
 
 @torch.no_grad()
@@ -39,7 +52,6 @@ def answer(network: ClaimNetwork, article: Article, claim: str) -> dict[str, Any
     return {
         # The chance of None is shared out evenly, so that the five sum to 1 and a doubtful answer scores low.
         "scores": [chance + silent / len(VERDICT_LABELS) for chance in chances],
-        "mentions": [],
         "description": evidence[0][:2],
         "disputed": bool(readings.disputed[0] > 0),
         "evidence": evidence,

@@ -11,7 +11,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from ..nn.ranges import expand, pool
-from ..text.normalise import normalise
+from ..text.normalise import normalise, overlapping
 from ..text.sentences import sentence_bounds
 
 _WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W\u3040-\u30ff\u3400-\u9fff]{1,40}")
@@ -118,9 +118,7 @@ class Article:
 
     def sentences_at(self, ranges: list[list[int]]) -> list[int]:
         """The sentences that the ranges of the user's text overlap, in the order of the ranges."""
-        pairs = np.array(ranges, int).reshape(-1, 2)
-        first, last = self.bounds[:, 1].searchsorted(pairs[:, 0], "right"), self.bounds[:, 0].searchsorted(pairs[:, 1])
-        return list(dict.fromkeys(expand(np.stack([first, np.maximum(first, last)], 1))[1].tolist()))
+        return list(dict.fromkeys(expand(overlapping(self.bounds[:, 0], self.bounds[:, 1], ranges))[1].tolist()))
 
 
 def stems_of(text: str) -> set[str]:

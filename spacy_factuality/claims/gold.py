@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..corpora.records import Record, as_set
+from ..corpora.records import Record, as_set, evidence_of
 from ..labels import fine_labels
 from ..text.normalise import normalise
 from .article import Article
@@ -30,7 +30,8 @@ def claims_of(record: Record) -> list[Claim]:
         if event.get("description") and allowed:
             text = normalise(event["description"], record.get("lang", "xx")).text
             disputed = False if event.get("absent") else event.get("disputed")
-            claims.append(Claim(" ".join(text.split()), allowed, event.get("evidence", []), disputed))
+            disputed = disputed if isinstance(disputed, bool) else None
+            claims.append(Claim(" ".join(text.split()), allowed, evidence_of(record, event), disputed))
     return claims
 
 

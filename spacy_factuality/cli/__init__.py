@@ -8,6 +8,7 @@ from typer.core import TyperGroup
 from ..console import plain_errors
 from .annotate import annotate
 from .convert import convert
+from .download import download
 from .evaluate import evaluate
 from .summarize import summarize
 
@@ -30,6 +31,7 @@ app.command()(annotate)
 app.command()(summarize)
 app.command()(convert)
 app.command()(evaluate)
+app.command()(download)
 
 
 def main() -> None:

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 import typer
 
 from ..batch.job import Job
-from ..console import SOME_BAD
+from ..console import SOME_BAD, say
 from ..corpora.records import located
 from ..files.articles import Fields
 from ..files.destination import output_format, protect_inputs
@@ -36,7 +36,7 @@ def annotate(
     ] = None,
     ask_file: Annotated[Path | None, typer.Option(help="A UTF-8 file of claims, one on each line.")] = None,
     ask_field: Annotated[
-        str | None, typer.Option(metavar="COLUMN", help="The column or key with each article's own claims.")
+        str | None, typer.Option(metavar="COLUMN", help="The column or key with each article's own summary or claims.")
     ] = None,
     max_events: Annotated[int | None, typer.Option(min=0, help="Events to list for each article, main first.")] = None,
     text_field: Annotated[str, typer.Option(help="The column or key that holds the text.")] = "text",
@@ -51,6 +51,7 @@ def annotate(
     encoding: Annotated[str, typer.Option(help="The input's encoding, such as cp1252 or utf-16.")] = "utf-8",
     lang: Annotated[str, typer.Option(help="The spaCy language code of the texts.")] = "en",
     model: Annotated[str, typer.Option(help="base, small, or a pipeline that you trained.")] = "base",
+    reader: Annotated[str | None, typer.Option(help="A claim reader that you trained. Default: the model's.")] = None,
     n_process: Annotated[int, typer.Option(min=1, help="Worker processes.")] = 1,
     resume: Annotated[bool, typer.Option("--resume", help="Continue an interrupted run.")] = False,
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace an existing output.")] = False,
@@ -70,10 +71,9 @@ def annotate(
     fields = Fields(text_field, id_field, kept, ask_field)
     sources, others = find_sources(inputs or [STDIN], input_format)
     if others:
-        typer.echo(
+        say(
             f"Warning: only a folder's {', '.join(FOLDER_SUFFIXES)} files are read. Name anything else as an input. "
             f"Passed over {len(others):,}, such as {others[0].as_posix()!r}.",
-            err=True,
         )
     if fields != Fields() and sources and all(source.format in WHOLE_FORMATS for source in sources):
         raise ValueError(
@@ -82,7 +82,7 @@ def annotate(
         )
     claims = _claims(ask or [], ask_file)
     if max_events is None and kind not in ("jsonl", "spacy"):
-        max_events = 0 if claims else None if kind == "csv" else _SHOWN_EVENTS
+        max_events = 0 if claims or ask_field else None if kind == "csv" else _SHOWN_EVENTS
 
     from rich.console import Console
 
@@ -92,15 +92,16 @@ def annotate(
         read = [source.path for source in sources] + ([ask_file] if ask_file else [])
         _check_output(output, kind, read, resume=resume, overwrite=overwrite)
     console = Console()
-    run = Run(Job(model, lang, claims, kept, max_events, kind, console.width, console.color_system), n_process)
+    job = Job(model, lang, claims, kept, max_events, kind, ask_field, reader, console.width, console.color_system)
+    run = Run(job, n_process)
     try:
         run(sources, fields, encoding, output, resume)
     except KeyboardInterrupt:
-        typer.echo("Interrupted." + (" Add --resume to the same command to continue." if output else ""), err=True)
+        say("Interrupted." + (" Add --resume to the same command to continue." if output else ""))
         raise typer.Exit(130) from None
     for source in sources:
         for warning in source.warnings:
-            typer.echo(f"Warning: {source.name!r}: {warning}", err=True)
+            say(f"Warning: {source.name!r}: {warning}")
     if run.faults:
         raise typer.Exit(SOME_BAD)
 

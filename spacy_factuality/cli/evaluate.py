@@ -28,7 +28,10 @@ def evaluate(
     model: Annotated[str, typer.Argument(metavar="MODEL", help="base, small, or a pipeline's folder or package.")],
     data: Annotated[Path, typer.Argument(metavar="DATA", help="A .spacy file, or any file that convert reads.")],
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object in place of the tables.")] = False,
-    ask: Annotated[bool, typer.Option(help="Score the events that the gold gives by description.")] = True,
+    ask: Annotated[
+        bool | None,
+        typer.Option("--ask/--no-ask", help="Score described events. Default: if the model holds a claim reader."),
+    ] = None,
     format: Annotated[str | None, typer.Option(help=f"One of {', '.join(READERS)}. Default: detected.")] = None,
     lang: Annotated[str | None, typer.Option(help="A spaCy language code. Default: from the file.")] = None,
     attr: Annotated[str, typer.Option(help="The span group that holds the gold.")] = "factuality",

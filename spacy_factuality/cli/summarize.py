@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from ..console import SOME_BAD, replacing
+from ..console import SOME_BAD, replacing, say
 from ..coverage.results import read_reports, with_dates
 from ..coverage.tally import tally
 from ..files.destination import output_format, print_all, protect_inputs, write_text
@@ -52,8 +52,8 @@ def summarize(
     else:
         print_all(pieces, kind)
     for message in [*(f"Skipped {fault}" for fault in faults), *(f"Undated {fault}" for fault in bad_dates)]:
-        typer.echo(message, err=True)
+        say(message)
     if output:
-        typer.echo(f"Wrote {output}.", err=True)
+        say(f"Wrote {output}.")
     if faults or bad_dates:
         raise typer.Exit(SOME_BAD)

@@ -1,7 +1,7 @@
 """The gold record: one line of our JSON Lines, as docs/data.md describes it."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from numbers import Real
 from pathlib import Path
 from typing import Any
@@ -88,6 +88,18 @@ def check_record(record: Any) -> Record:
             raise ValueError('An event needs a "description", "main": true, or an "id" that a span gives as "event".')
         _check_spans(description or "", _objects(event, "spans"))
     return clean
+
+
+def evidence_of(record: Record, event: Record) -> list[list[int]]:
+    """An event's evidence as ranges. It may be given as ranges, or as quotes. Anything else is another tool's."""
+    given, text, ranges = event.get("evidence"), record["text"], []
+    for item in given if isinstance(given, list) else [given]:
+        if isinstance(item, str) and item.strip() and item in text:
+            ranges.append([text.index(item), text.index(item) + len(item)])
+        elif isinstance(item, list | tuple):
+            with suppress(ValueError):
+                ranges.append(_range(text, item, "evidence"))
+    return ranges
 
 
 def _objects(record: Record, key: str) -> list[Record]:

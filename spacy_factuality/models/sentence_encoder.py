@@ -15,6 +15,7 @@ from spacy.util import registry
 from thinc.api import Model
 from torch import Tensor
 
+from ..hub import load_transformer
 from ..nn.ranges import expand, pool
 from ..nn.transformer import RUNTIMES, PieceEncoder, Window
 from ..text.layout import get_layout
@@ -86,16 +87,13 @@ def sentence_encoders(nlp: Language) -> list[Any]:
 
 
 def load_pretrained(model: Model, X: Any = None, Y: Any = None) -> None:
-    from transformers import AutoModel, AutoTokenizer
-
     name, revision = model.attrs["pretrained"], model.attrs["revision"]
     try:
-        tokenizer: Any = AutoTokenizer.from_pretrained(name, revision=revision)
-        pretrained = AutoModel.from_pretrained(name, revision=revision, dtype=torch.float32, use_safetensors=True)
+        tokenizer, pretrained = load_transformer(name, revision)
     except (OSError, ValueError) as error:
         raise OSError(
             f"The encoder {name!r} could not be loaded from the Hugging Face hub, its cache or a folder. Without a "
-            'network, use model="small", which needs no download, or set model to a local folder that '
+            'network, use model="small", or run `spacy-factuality download` first, or set model to a local folder that '
             f'nlp.get_pipe("factuality").export(path) wrote on a machine that has one. The cause: {error}'
         ) from error
     files = {"config": pretrained.config.to_json_string(), "tokenizer": tokenizer.backend_tokenizer.to_str()}

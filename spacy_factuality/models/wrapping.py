@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -23,9 +24,13 @@ WEIGHTS_VERSION = 1
 Prepare = Callable[[list[np.ndarray]], Any]
 Encoder = Model[list[Doc], list[Floats2d]]
 
-if hasattr(os, "register_at_fork"):
-    # Once the parent has used torch's thread pool, a forked child with several threads hangs.
-    os.register_at_fork(after_in_child=lambda: torch.set_num_threads(1))
+
+@cache
+def _one_thread_in_forks() -> None:
+    """Once a parent has used torch's thread pool, a forked child with several threads hangs. Only a program that
+    builds one of our models is touched."""
+    if hasattr(os, "register_at_fork"):
+        os.register_at_fork(after_in_child=lambda: torch.set_num_threads(1))
 
 
 class Deferred(nn.Module):
@@ -37,6 +42,7 @@ class Deferred(nn.Module):
         self.settings: dict[str, Any] | None = None
 
     def build(self, settings: dict[str, Any], **unsaved: Any) -> None:
+        _one_thread_in_forks()
         self.module: Any = self.factory(**settings, **unsaved).to(get_torch_default_device())
         self.settings = settings
 

@@ -12,8 +12,8 @@ from .layers import perceptron, vector_summary
 from .losses import allowed_set_loss, binary_loss, choice_loss
 from .ranges import pool
 
-#: How many features pipeline/features gives a pair of mentions, a mention, a description, and the two kinds of node.
-PAIR_FEATURES, SALIENCE_FEATURES, TOPIC_FEATURES, NODE_FEATURES = 29, 35, 15, (75, 25)
+#: How many features pipeline/features gives a pair of mentions, a mention, and the two kinds of node.
+PAIR_FEATURES, SALIENCE_FEATURES, NODE_FEATURES = 29, 35, (75, 25)
 
 
 @dataclass
@@ -21,7 +21,7 @@ class DocumentGold:
     """Features beside their gold, for a batch. Bounds count the batch's tokens end to end.
 
     pairs (p, features), linked (p,). candidates (m, features), owners (m,), is_main (m,): each mention, its Doc's
-    number, and whether it names the main event. topics (d, features), on_topic (d,). sentences (s, 2), mentions (m, 2).
+    number, and whether it names the main event. sentences (s, 2), mentions (m, 2).
     allowed (graphs, 5). bearing (graphs, s), NaN where unknown.
     """
 
@@ -30,8 +30,6 @@ class DocumentGold:
     candidates: np.ndarray
     owners: np.ndarray
     is_main: np.ndarray
-    topics: np.ndarray
-    on_topic: np.ndarray
     sentences: np.ndarray
     mentions: np.ndarray
     graphs: EventGraphs | None
@@ -54,7 +52,7 @@ class DocumentHead(nn.Module):
         self.linker = perceptron(PAIR_FEATURES, 32, 1)
         self.salience = perceptron(SALIENCE_FEATURES + 4, 32, 1)
         self.salience_vector = vector_summary(width, 4)
-        self.topic = perceptron(TOPIC_FEATURES, 32, 1)
+        self.topic = perceptron(15, 32, 1)  # Unused: saved models hold these weights.
         self.judge = Judge(
             width=width, feature_width=feature_width, features=NODE_FEATURES, aggregator=aggregator, dropout=dropout
         )
@@ -69,10 +67,6 @@ class DocumentHead(nn.Module):
         summaries = self.salience_vector(self._tensor(mentions)[:, : self.width])
         return self.salience(torch.cat([self._tensor(candidates), summaries], 1))[:, 0]
 
-    def concerns(self, topics: np.ndarray) -> Tensor:
-        """The logit that a text is about a described event."""
-        return self.topic(self._tensor(topics))[:, 0]
-
     def verdicts(self, sentences: Tensor | np.ndarray, mentions: Tensor | np.ndarray, graphs: EventGraphs) -> Judgement:
         """`sentences` and `mentions` hold the means of their tokens' vectors."""
         sentences, mentions = self._tensor(sentences), self._tensor(mentions)
@@ -84,10 +78,8 @@ class DocumentHead(nn.Module):
     def forward(self, vectors: Tensor, gold: DocumentGold) -> Tensor:
         """The loss, for vectors (tokens, width)."""
         mentions = pool(vectors, gold.mentions)
-        loss = (
-            0.3 * binary_loss(self.link(gold.pairs), gold.linked)
-            + binary_loss(self.concerns(gold.topics), gold.on_topic)
-            + choice_loss(self.rank(gold.candidates, mentions), gold.owners, gold.is_main)
+        loss = 0.3 * binary_loss(self.link(gold.pairs), gold.linked) + choice_loss(
+            self.rank(gold.candidates, mentions), gold.owners, gold.is_main
         )
         if gold.graphs is None:
             return loss

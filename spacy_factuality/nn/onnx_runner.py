@@ -9,6 +9,15 @@ import torch
 from torch import Tensor, nn
 
 
+def _runtime() -> Any:
+    """ONNX Runtime, without its telemetry. It reads the variable on import; the call is for a host that came first."""
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()
+    return onnxruntime
+
+
 class _Layers(nn.Module):
     """All but the word embeddings, which are most of the weights and need no runtime."""
 
@@ -24,6 +33,7 @@ class OnnxRunner:
     """Exports the transformer once, and opens a session in each process that calls it."""
 
     def __init__(self, transformer: Any) -> None:
+        _runtime()  # Before the exporter can import it.
         embedded = torch.zeros(2, 4, transformer.get_input_embeddings().embedding_dim)
         axes = {0: "sentences", 1: "pieces"}
         graph: Any = io.BytesIO()
@@ -43,8 +53,7 @@ class OnnxRunner:
 
     def __call__(self, embedded: Tensor, mask: Tensor) -> Tensor:
         if os.getpid() not in self._sessions:
-            import onnxruntime
-
+            onnxruntime = _runtime()
             options = onnxruntime.SessionOptions()
             options.intra_op_num_threads = torch.get_num_threads()
             options.add_session_config_entry("session.force_spinning_stop", "1")

@@ -111,5 +111,5 @@ class PieceEncoder(nn.Module):
 def _has_bf16(device: str) -> bool:
     """Without support in the processor, bf16 is slower than fp32."""
     if device == "cuda":
-        return torch.cuda.is_bf16_supported()
+        return torch.cuda.is_bf16_supported(including_emulation=False)
     return device == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))

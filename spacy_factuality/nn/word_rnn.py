@@ -60,6 +60,10 @@ class WordRNN(nn.Module):
         #: A few weights as they were when the cache was filled. Every training step moves them.
         self._stamp: list[float] = []
 
+    def __getstate__(self) -> dict[str, Any]:
+        """torch would put the cache in shared memory, where each worker process would overwrite the others' words."""
+        return self.__dict__ | {"_rows": {}, "_cached": torch.zeros(0), "_stamp": []}
+
     def forward(self, batch: Words) -> Tensor:
         """(tokens, width). A token outside all sentences, which is whitespace, gets zeros."""
         types, rows = self._spell_anew(batch.words) if self.training else self._recall(batch.words)

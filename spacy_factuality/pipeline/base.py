@@ -5,19 +5,19 @@ from itertools import islice
 from typing import Any
 
 import numpy as np
-from spacy.attrs import NORM
 from spacy.language import Language
 from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc
 from spacy.training import Example, validate_examples, validate_get_examples
-from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer, set_dropout_rate
 
 from ..corpora.gold import get_gold
 from ..corpora.records import Record
 from ..extensions import register
 from ..models.wrapping import built
-from ..text.layout import get_layout, share_layout
+from ..stored import Results, get_results, on_users_text, set_results
+from ..text.copies import IS_PLAIN, PlainCopy, bare_copy, plain_copy
+from ..text.layout import GIVEN_TARGETS
 
 #: For a component that is added with no model of its own.
 DEFAULT_TOK2VEC = {
@@ -39,7 +39,8 @@ def claim_attr(attr: str, targets: str | None) -> None:
 
 
 def target_bounds(doc: Doc, targets: str) -> np.ndarray:
-    """The (n, 2) token bounds of the given spans, in order."""
+    """The (n, 2) token bounds of the given spans, in order. A copy has those of the Doc that it stands for."""
+    targets = GIVEN_TARGETS if GIVEN_TARGETS in doc.spans else targets
     if targets != "ents" and targets not in doc.spans:
         raise ValueError(
             f"targets is {targets!r}, but the Doc has no such span group (it has {list(doc.spans)}). Set "
@@ -49,16 +50,14 @@ def target_bounds(doc: Doc, targets: str) -> np.ndarray:
     return np.array(sorted((span.start, span.end) for span in spans if len(span)), dtype=np.int64).reshape(-1, 2)
 
 
-def bare_copy(doc: Doc, vocab: Vocab) -> Doc:
-    """A Doc with the same tokens, and no annotation."""
-    layout = get_layout(doc)
-    spaces = (np.append(layout.starts[1:], len(layout.text)) > layout.ends).tolist() if len(doc) else []
-    # The Doc's own vocabulary saves filling a second one, but a model with static vectors needs its own.
-    copy = Doc(vocab if vocab.vectors.size else doc.vocab, words=layout.words, spaces=spaces)
-    norms: Any = doc.to_array([NORM])  # The tokenizer reads "n't" as "not", and spaCy's CNN learns that.
-    copy.from_array([NORM], norms)
-    share_layout(doc, copy)
-    return copy
+def given_offsets(doc: Doc, targets: str | None) -> list[tuple[int, int]]:
+    """The character offsets of the given spans."""
+    spans = (doc[start:end] for start, end in (target_bounds(doc, targets).tolist() if targets else []))
+    return [(span.start_char, span.end_char) for span in spans]
+
+
+def give_targets(copy: PlainCopy, offsets: list[tuple[int, int]]) -> None:
+    copy.doc.spans[GIVEN_TARGETS] = [copy.doc[start:end] for start, end in copy.tokens(offsets).tolist()]
 
 
 class FactualityPipe(TrainablePipe):
@@ -69,7 +68,7 @@ class FactualityPipe(TrainablePipe):
 
     def __init__(self, nlp: Language, model: Model, name: str, *, attr: str, targets: str | None, scorer: Any) -> None:
         claim_attr(attr, targets)
-        self.vocab, self.model, self.name, self.scorer = nlp.vocab, model, name, scorer
+        self.nlp, self.vocab, self.model, self.name, self.scorer = nlp, nlp.vocab, model, name, scorer
         # Settings stay out of `cfg`, which is saved and would override `spacy.load(config=...)`.
         self.cfg: dict[str, Any] = {}
         self.attr, self.targets = attr, targets
@@ -77,6 +76,43 @@ class FactualityPipe(TrainablePipe):
     @property
     def head(self) -> Any:
         return built(self.model, self.name)
+
+    def predict_plain(self, docs: list[Doc]) -> list[Results]:
+        """This component's part of the results, for Docs in plain form that have been through those before it."""
+        raise NotImplementedError
+
+    def predict(self, docs: list[Doc]) -> list[Results]:
+        """Inside `factuality` every Doc is in plain form. Outside, one that is not is read again, as a copy."""
+        again = [None if doc.user_data.get(IS_PLAIN) else self._read_again(doc) for doc in docs]
+        plain = iter(self.predict_plain([doc for doc, results in zip(docs, again, strict=True) if results is None]))
+        return [next(plain) if results is None else results for results in again]
+
+    def set_annotations(self, docs: list[Doc], scores: list[Results]) -> None:
+        for doc, results in zip(docs, scores, strict=True):
+            set_results(doc, self.attr, get_results(doc, self.attr) | results)
+
+    def upstream(self) -> list[Any]:
+        components = [pipe for _, pipe in self.nlp.components]
+        return components[: next((n for n, pipe in enumerate(components) if pipe is self), 0)]
+
+    def encoded(self, docs: list[Doc]) -> list[Doc]:
+        """Copies that have been through each tok2vec or transformer before this component."""
+        copies = [bare_copy(doc, self.vocab) for doc in docs]
+        for encoder in (pipe for pipe in self.upstream() if hasattr(pipe, "listeners")):
+            copies = list(encoder.pipe(copies))
+        return copies
+
+    def _read_again(self, doc: Doc) -> Results | None:
+        ours = [pipe for pipe in self.upstream() if isinstance(pipe, FactualityPipe) and pipe.attr == self.attr]
+        offsets = given_offsets(doc, next((pipe.targets for pipe in [*ours, self] if pipe.targets), None))
+        copy = plain_copy(doc, self.nlp, self.vocab, offsets)
+        if copy.plain is None:
+            return None
+        copy = PlainCopy(self.encoded([copy.doc])[0], copy.plain)
+        give_targets(copy, offsets)
+        for pipe in ours:
+            pipe(copy.doc)
+        return on_users_text(self.predict_plain([copy.doc])[0], copy.plain)
 
     def prepare(self, docs: list[Doc], records: list[Record], vectors: list[np.ndarray]) -> Any:
         """The gold that the head's loss takes."""

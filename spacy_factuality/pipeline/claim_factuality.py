@@ -1,16 +1,18 @@
 """The component that reads a claim against a text. It adds nothing to a Doc: it is there to be asked, and trained."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from spacy.language import Language
 from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc
 from spacy.training import Example, validate_examples, validate_get_examples
-from thinc.api import Model, Optimizer
+from thinc.api import Model, Optimizer, use_ops
 
-from ..claims.answers import answer, plain_claim
+from ..claims.answers import answer, named_mentions, plain_claim
 from ..claims.article import Article
 from ..claims.fitting import fit_finder
 from ..claims.gold import claim_gold, claims_of
@@ -18,9 +20,11 @@ from ..corpora.gold import get_gold
 from ..labels import VERDICT_LABELS
 from ..locks import lock_of
 from ..models.wrapping import built, deferred, read_weights, write_weights
+from ..stored import get_results
+from ..text.copies import check_doc
 from ..text.layout import text_of
 from ..verdict import Verdict
-from .bundled import READER, load_model, trained_weights
+from .bundled import READER, TRAINED, load_bundle, load_model, trained_weights
 
 DEFAULT_READER = {
     "@architectures": "spacy-factuality.ClaimReader.v1",
@@ -66,14 +70,21 @@ class ClaimFactuality(TrainablePipe):
     def set_annotations(self, docs: list[Doc], scores: None) -> None:
         return None
 
-    def ask(self, doc: Doc, claim: str) -> Verdict | None:
-        return self.ask_many(doc, [claim])[0]
-
-    def ask_many(self, doc: Doc, claims: Iterable[str]) -> list[Verdict | None]:
-        """For each claim, its verdict, or None where the text is silent on it."""
+    def ask_many(self, doc: Doc, claims: Iterable[str], attr: str | None = None) -> list[Verdict | None]:
+        """For each claim, its verdict, or None where the text is silent on it. A verdict's mentions come from the
+        Doc's own results under `attr`."""
+        check_doc(doc)
+        if isinstance(claims, str):
+            raise TypeError("Expected a list of claims, not one string. For one claim, use `ask`.")
         plain = [plain_claim(claim, doc.lang_) for claim in claims]
-        article = self._article(doc) if plain else None
-        answers = {claim: answer(self.network, article, claim) for claim in dict.fromkeys(plain) if article}
+        if not plain:
+            return []
+        text, results = text_of(doc), get_results(doc, attr or self.attr)
+        article = self._article(text, doc.lang_)
+        answers = {claim: answer(self.network, article, claim) for claim in dict.fromkeys(plain)}
+        for claim, event in answers.items():
+            if event:
+                event["mentions"] = named_mentions(claim, event["evidence"], text, results)
         return [Verdict(doc, event) if (event := answers[claim]) else None for claim in plain]
 
     def initialize(
@@ -90,7 +101,7 @@ class ClaimFactuality(TrainablePipe):
         if start is None:
             fit_finder(self.network, records)
             return
-        source = reader_of(load_model(READER if start == "bundled" else start))
+        source = bundled_reader(self.model.ops.name) if start == "bundled" else reader_of(load_model(start))
         shapes = {key: value.shape for key, value in trained_weights(self.model).items()}
         if source is None or shapes != {key: value.shape for key, value in trained_weights(source.model).items()}:
             raise ValueError(f"{start!r} holds no claim reader with this one's pretrained model, rank and layers.")
@@ -128,8 +139,8 @@ class ClaimFactuality(TrainablePipe):
         read_weights(self.model, Path(path))
         return self
 
-    def _article(self, doc: Doc) -> Article:
-        key = text_of(doc), doc.lang_
+    def _article(self, text: str, lang: str) -> Article:
+        key = text, lang
         with lock_of(self):
             if self._last is None or self._last[0] != key:
                 self._last = key, Article(*key, self.network.lexicon)
@@ -138,3 +149,40 @@ class ClaimFactuality(TrainablePipe):
 
 def reader_of(nlp: Language) -> ClaimFactuality | None:
     return next((pipe for _, pipe in nlp.pipeline if isinstance(pipe, ClaimFactuality)), None)
+
+
+@contextmanager
+def holding_reader(nlp: Language, holder: Language | None) -> Iterator[None]:
+    """For a while, a pipeline has the claim reader of `holder`, or none."""
+    if holder is nlp:
+        yield
+        return
+    shelf, own, lent = Language(nlp.vocab), reader_of(nlp), holder and reader_of(holder)
+    if own:
+        shelf.add_pipe(own.name, source=nlp)
+        nlp.remove_pipe(own.name)
+    if lent:
+        nlp.add_pipe(lent.name, source=holder)
+    try:
+        yield
+    finally:
+        if lent:
+            nlp.remove_pipe(lent.name)
+        if own:
+            nlp.add_pipe(own.name, source=shelf)
+
+
+def bundled_reader(ops: str) -> ClaimFactuality:
+    """One for the whole process, on the device of thinc's `ops`."""
+    return cast(ClaimFactuality, reader_of(bundled_reader_pipeline(ops)))
+
+
+def bundled_reader_pipeline(ops: str) -> Language:
+    with lock_of(ClaimFactuality):
+        return _load_reader(ops)
+
+
+@cache
+def _load_reader(ops: str) -> Language:
+    with use_ops(ops):
+        return load_bundle(TRAINED / READER)

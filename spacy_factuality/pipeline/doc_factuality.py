@@ -15,20 +15,20 @@ from thinc.api import Model
 from threadpoolctl import ThreadpoolController
 
 from ..corpora.records import Record
-from ..labels import VERDICT_LABELS, mirrored
+from ..labels import VERDICT_LABELS
 from ..models.wrapping import token_vectors
-from ..stored import get_results, set_results
-from ..text.languages import blank
+from ..stored import Results, on_users_text
+from ..text.copies import check_doc, plain_copy
 from ..text.layout import get_layout
 from ..verdict import Verdict
 from .base import DEFAULT_TOK2VEC, FactualityPipe
+from .claim_factuality import bundled_reader, reader_of
 from .document_gold import GoldBuilder
 from .judging import Case, Event, judge
-from .linking import SAME_EVENT, find_events
-from .questions import about_description, about_groups
+from .linking import find_events
+from .questions import about_groups
 from .reader import Reader
 
-_MAX_DESCRIPTION = 1000
 _thread_pools = cache(ThreadpoolController)
 
 
@@ -81,21 +81,21 @@ class DocFactuality(FactualityPipe):
         super().__init__(nlp, model, name, **settings)
         if max_sentences is not None and max_sentences < 1:
             raise ValueError(f"max_sentences must be at least 1, or null for all sentences, not {max_sentences}.")
-        self.nlp, self.link, self.max_sentences = nlp, link, max_sentences
+        self.link, self.max_sentences = link, max_sentences
         self.reader = Reader(nlp, self)
 
     @property
     def labels(self) -> tuple[str, ...]:
         return VERDICT_LABELS
 
-    def predict(self, docs: list[Doc]) -> list[list[Event]]:
+    def predict_plain(self, docs: list[Doc]) -> list[Results]:
         self.head.eval()
         events: list[list[Event]] = [[] for _ in docs]
         owners: list[int] = []
         with _inference():
             for number, found in enumerate(judge(self.head, self._cases(docs, owners), self.max_sentences)):
                 events[owners[number]] += found
-        return events
+        return [{"events": own} for own in events]
 
     def from_disk(self, *arguments: Any, **settings: Any) -> "DocFactuality":
         self.reader.forget()
@@ -105,40 +105,33 @@ class DocFactuality(FactualityPipe):
         self.reader.forget()
         return super().from_bytes(*arguments, **settings)
 
-    def set_annotations(self, docs: list[Doc], scores: list[list[Event]]) -> None:
-        for doc, events in zip(docs, scores, strict=True):
-            set_results(doc, self.attr, get_results(doc, self.attr) | {"events": events})
-
-    def ask(self, doc: Doc, event: str | Doc | Span | Iterable[Span]) -> Verdict | None:
-        """The verdict on an event, given as a description or as the spans of `doc` that mention it. None where the
-        text is not about the described event. The Doc needs no results of its own, and is left unchanged."""
-        self.head.eval()
+    def ask(self, doc: Doc, event: str | Span | Iterable[Span]) -> Verdict | None:
+        """The verdict on the event that some spans of `doc` mention. A description goes to the claim reader."""
+        check_doc(doc)
         if isinstance(event, str):
-            event = self.nlp.make_doc(event)
+            return (reader_of(self.nlp) or bundled_reader(self.model.ops.name)).ask_many(doc, [event], self.attr)[0]
+        spans = [event] if isinstance(event, Span) else list(event) if isinstance(event, Iterable) else []
+        if not spans or not all(isinstance(span, Span) and span.doc is doc and len(span) for span in spans):
+            raise ValueError("The event must be a description, or one or more non-empty spans of this Doc.")
+        bounds = sorted({(span.start_char, span.end_char) for span in spans})
+        copy = plain_copy(doc, self.nlp, self.nlp.vocab, bounds)
+        tokens = sorted({(start, end) for start, end in copy.tokens(bounds).tolist()})
+        if not (tokens and len(get_layout(copy.doc).sentences)):
+            return None
+        self.head.eval()
         with _inference():
-            case = self._described(doc, event) if isinstance(event, Doc) else self._pointed_at(doc, event)
-            if case is None:
-                return None
-            ((answer,),) = judge(self.head, [case[0]], self.max_sentences)
-        return Verdict(doc, answer | {"scores": mirrored(answer["scores"])} if case[1] else answer)
+            (found,) = judge(self.head, [self._pointed_at(copy.doc, tokens)], self.max_sentences)
+        return Verdict(doc, on_users_text({"events": found}, copy.plain)["events"][0])
 
     def prepare(self, docs: list[Doc], records: list[Record], vectors: list[np.ndarray]) -> Any:
-        asked = {
-            event["description"]: record.get("lang", doc.lang_)
-            for doc, record in zip(docs, records, strict=True)
-            for event in record.get("events", [])
-            if self.link and "description" in event
-        }
         with torch.no_grad():
-            readings = self.reader.read([blank(lang).make_doc(text) for text, lang in asked.items()], remember=False)
-            descriptions = dict(zip(asked, readings, strict=True))
-            gold = GoldBuilder(self.head, descriptions, link=self.link, max_sentences=self.max_sentences)
+            gold = GoldBuilder(self.head, link=self.link, max_sentences=self.max_sentences)
             for doc, record, array in zip(docs, records, vectors, strict=True):
                 gold.add(self.reader.reading(doc, array), record)
         return gold.finish()
 
     def score(self, examples: Iterable[Example], **settings: Any) -> dict[str, Any]:
-        return self.scorer(examples, attr=self.attr, ask=self.ask if self.link else None) if self.scorer else {}
+        return self.scorer(examples, attr=self.attr, links=self.link) if self.scorer else {}
 
     def _cases(self, docs: list[Doc], owners: list[int]) -> Iterator[Case]:
         """Appends to `owners` the number of each case's Doc."""
@@ -155,30 +148,9 @@ class DocFactuality(FactualityPipe):
                 yield reading, questions, groups[: len(questions.links)]
                 groups = groups[len(questions.links) :]
 
-    def _described(self, doc: Doc, description: Doc) -> tuple[Case, bool] | None:
-        """The case, and whether the description negates its event."""
-        if not description.text.strip() or len(description.text) > _MAX_DESCRIPTION:
-            raise ValueError(f"A description must be a clause of 1 to {_MAX_DESCRIPTION} characters.")
-        if not self.link:
-            raise ValueError("This component has link=false, so it cannot match a description. Ask with spans.")
-        if not len(get_layout(doc).sentences):
-            return None
-        reading, described = self.reader.read([doc, description])
-        asked = about_description(self.head, reading, described)
-        if self.head.concerns(asked.topic[None]) < 0:
-            return None
-        links = asked.questions.links[0]
-        order = np.argsort(-links, kind="stable")
-        return (reading, asked.questions, [order[links[order] > SAME_EVENT].tolist()]), asked.negated
-
-    def _pointed_at(self, doc: Doc, event: Span | Iterable[Span]) -> tuple[Case, bool] | None:
-        spans = [event] if isinstance(event, Span) else list(event) if isinstance(event, Iterable) else []
-        if not spans or not all(isinstance(span, Span) and span.doc is doc and len(span) for span in spans):
-            raise ValueError("The event must be a description, or one or more non-empty spans of this Doc.")
-        if not len(get_layout(doc).sentences):
-            return None
-        reading, members = self.reader.read_with(doc, sorted({(span.start, span.end) for span in spans}))
+    def _pointed_at(self, doc: Doc, tokens: list[tuple[int, int]]) -> Case:
+        reading, members = self.reader.read_with(doc, tokens)
         events = find_events(self.head, reading, link=self.link)
         members.sort(key=lambda member: -events.shares[member])
         own = replace(events, groups=[members], prominence=events.shares[members].sum(keepdims=True))
-        return (reading, next(about_groups(self.head, reading, own)), [members]), False
+        return reading, next(about_groups(self.head, reading, own)), [members]

@@ -5,6 +5,7 @@ mentions that they overlap.
 """
 
 import random
+import re
 from collections import defaultdict
 from dataclasses import replace
 from typing import Any
@@ -12,14 +13,15 @@ from typing import Any
 import numpy as np
 
 from ..corpora.records import Record, as_set
-from ..labels import VERDICT_LABELS, mirrored
-from ..nn.document_head import PAIR_FEATURES, SALIENCE_FEATURES, TOPIC_FEATURES, DocumentGold, DocumentHead
+from ..labels import VERDICT_LABELS
+from ..nn.document_head import PAIR_FEATURES, SALIENCE_FEATURES, DocumentGold, DocumentHead
 from ..nn.event_graph import concatenate, stack_padded
 from .features.graphs import Questions, build_graphs
 from .features.pairs import pair_features
 from .features.reading import RUMOUR, Reading
+from .features.words import word_facts
 from .linking import BLOCK, Events, find_events
-from .questions import about_description, about_groups
+from .questions import about_groups
 from .tagger_gold import allowed_row, bounds_of
 
 #: How many events without a gold verdict are taught a text, with the label of their mention as the verdict. Without
@@ -28,12 +30,10 @@ _SIDE_EVENTS = 2
 
 
 class GoldBuilder:
-    """Collects the gold of a batch, a text at a time. `descriptions` holds a reading of each description in it."""
+    """Collects the gold of a batch, a text at a time."""
 
-    def __init__(
-        self, head: DocumentHead, descriptions: dict[str, Reading], *, link: bool, max_sentences: int | None
-    ) -> None:
-        self.head, self.descriptions, self.link, self.max_sentences = head, descriptions, link, max_sentences
+    def __init__(self, head: DocumentHead, *, link: bool, max_sentences: int | None) -> None:
+        self.head, self.link, self.max_sentences = head, link, max_sentences
         self.parts: dict[str, list[Any]] = defaultdict(list)
         self.tokens = self.sentences = self.mentions = 0
 
@@ -56,8 +56,6 @@ class GoldBuilder:
             candidates=joined("candidates", SALIENCE_FEATURES),
             owners=joined("owners", kind=int),
             is_main=joined("is_main", kind=bool),
-            topics=joined("topics", TOPIC_FEATURES),
-            on_topic=joined("on_topic"),
             sentences=joined("sentences", 2, kind=int),
             mentions=joined("mentions", 2, kind=int),
             graphs=concatenate(graphs) if graphs else None,
@@ -80,18 +78,13 @@ class GoldBuilder:
         main: Record = next((event for event in gold_events if event.get("main")), {})
         verdicts: dict[Any, list[bool]] = {}
         is_main, unrelated = self._named(main), np.zeros(len(self.spans), bool)
+        if self.link and "description" in main and "spans" not in record:
+            is_main, unrelated = self._described(main["description"])
 
         for event in gold_events:
             allowed = allowed_row(event.get("verdict"))
-            if self.link and "description" in event:
-                allowed, links = self._add_description(event, allowed)
-                if event is main and "spans" not in record:
-                    is_main, unrelated = links >= max(0.8 * links.max(initial=0), 0.2), links < 0.05
             if any(allowed):
                 verdicts.setdefault(event.get("id"), allowed)
-        others = sorted(set(self.descriptions) - {event.get("description") for event in gold_events})
-        if others and any("description" in event for event in gold_events):
-            self._add_description({"description": random.choice(others), "absent": True, "foreign": True}, [])
         if self.link and record.get("linked"):
             self._add_pairs()
 
@@ -109,23 +102,20 @@ class GoldBuilder:
         """Which mentions the gold gives to an event."""
         return np.array(["id" in event and span.get("event") == event["id"] for span in self.spans], bool)
 
-    def _add_description(self, event: Record, allowed: list[bool]) -> tuple[list[bool], np.ndarray]:
-        """Returns the verdict on the event itself, whichever way the description puts it, and the mentions' links."""
-        asked = about_description(self.head, self.reading, self.descriptions[event["description"]])
-        self._keep(topics=asked.topic[None], on_topic=[not event.get("absent")])
-        if asked.pairs is not None and (event.get("foreign") or self.record.get("linked")):
-            self._keep(pairs=asked.pairs, linked=self._named(event))
-        if any(allowed):
-            allowed = mirrored(allowed) if asked.negated else allowed
-            self._add_graphs(asked.questions, [(allowed, event.get("id"))])
-        return allowed, asked.questions.links[0]
+    def _described(self, description: str) -> tuple[np.ndarray, np.ndarray]:
+        """Where the gold only describes the main event: the mentions that the description has a word for, and those
+        whose sentence shares no word with it."""
+        reading, stems = self.reading, word_facts(re.findall(r"\w+", description))[:, 1]
+        shared = np.isin(reading.content, stems[stems > 0])
+        in_sentence = np.add.reduceat(shared, reading.sentences[:, 0])
+        return shared[reading.mentions[:, 1] - 1], in_sentence[reading.homes] == 0
 
     def _add_pairs(self) -> None:
         known = np.flatnonzero([bool(span) for span in self.spans])[:BLOCK]
         if len(known) > 1:
             names = np.array([str(self.spans[number].get("event", f" {number}")) for number in known])
             different = ~np.eye(len(known), dtype=bool)
-            pairs = pair_features(self.reading, known, self.reading, known)
+            pairs = pair_features(self.reading, known, known)
             self._keep(pairs=pairs[different], linked=(names[:, None] == names)[different])
 
     def _add_groups(self, events: Events, taught: dict[int, Any], verdicts: dict, unrelated: np.ndarray) -> None:
@@ -151,9 +141,9 @@ class GoldBuilder:
                 self._add_graphs(questions, golds[: len(questions.links)], groups)
                 golds, groups = golds[len(questions.links) :], groups[len(questions.links) :]
 
-    def _add_graphs(self, questions: Questions, golds: list[Any], groups: list[list[int]] | None = None) -> None:
+    def _add_graphs(self, questions: Questions, golds: list[Any], groups: list[list[int]]) -> None:
         graphs = build_graphs(self.reading, questions, self.max_sentences)
-        bearing = [self._bearing(name, groups[row] if groups else []) for row, (_, name) in enumerate(golds)]
+        bearing = [self._bearing(name, groups[row]) for row, (_, name) in enumerate(golds)]
         self._keep(graphs=graphs.shifted(self.sentences, self.mentions), allowed=[allowed for allowed, _ in golds])
         self._keep(bearing=np.take_along_axis(np.array(bearing), graphs.sentences, 1))
 

@@ -2,8 +2,10 @@
 results, so that the host's tensors, transformer data and sentences stay as they are."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import spacy
 import srsly
@@ -12,21 +14,22 @@ from spacy.pipeline import Pipe
 from spacy.tokens import Doc, Span
 from spacy.training import Example
 from spacy.util import load_model_from_config
-from thinc.api import Config
+from thinc.api import Config, get_current_ops, use_ops
 
 from ..locks import lock_of
 from ..models.sentence_encoder import sentence_encoders
 from ..nn.transformer import RUNTIMES
-from ..stored import get_results
+from ..stored import get_results, on_users_text
+from ..text.copies import check_doc, make_doc, plain_copy, sentences_of
 from ..text.layout import GIVEN_TARGETS
 from ..verdict import Verdict
-from .base import FactualityPipe, bare_copy, claim_attr, target_bounds
-from .bundled import load_model
+from .base import FactualityPipe, claim_attr, give_targets, given_offsets
+from .bundled import BUNDLED, check_language, check_readable, load_model
+from .claim_factuality import ClaimFactuality, bundled_reader_pipeline, holding_reader, reader_of
 from .doc_factuality import DocFactuality
 from .token_factuality import TokenFactuality, annotate
 
 PIPELINE_VERSION = 1
-MAX_CHARACTERS = 1_000_000
 #: Sentences are sorted by length across about this many tokens, which also bounds the memory of a stream.
 _BATCH_TOKENS = 12_000
 
@@ -34,47 +37,78 @@ _BATCH_TOKENS = 12_000
 @Language.factory(
     "factuality",
     assigns=["doc.spans", "token._.factuality", "span._.factuality", "doc._.factuality", "doc._.factuality_events"],
-    default_config={"model": "base", "targets": None, "attr": "factuality", "cues": True, "runtime": "onnx"},
+    default_config={
+        "model": "base",
+        "targets": None,
+        "attr": "factuality",
+        "cues": True,
+        "runtime": "onnx",
+        "reader": None,
+        "save_reader": None,
+    },
     default_score_weights={"mention_macro_f": 0.5, "verdict_macro_f": 0.5},
 )
 def make_factuality(
-    nlp: Language, name: str, model: str, targets: str | None, attr: str, cues: bool, runtime: str
+    nlp: Language,
+    name: str,
+    model: str,
+    targets: str | None,
+    attr: str,
+    cues: bool,
+    runtime: str,
+    reader: str | None,
+    save_reader: bool | None,
 ) -> "Factuality":
-    return Factuality(nlp, name, model=model, targets=targets, attr=attr, cues=cues, runtime=runtime)
+    settings = Settings(model, targets, attr, cues, runtime, reader, save_reader)
+    return Factuality(nlp, name, settings)
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The component's config, as docs/api.md describes it."""
+
+    model: str
+    targets: str | None = None
+    attr: str = "factuality"
+    cues: bool = True
+    runtime: str = "onnx"
+    reader: str | None = None
+    save_reader: bool | None = None
 
 
 class Factuality(Pipe):
-    def __init__(
-        self,
-        nlp: Language,
-        name: str,
-        *,
-        model: str,
-        targets: str | None,
-        attr: str,
-        cues: bool,
-        runtime: str,
-        inner: Language | None = None,
-    ) -> None:
-        if runtime not in RUNTIMES:
-            raise ValueError(f"Unknown runtime {runtime!r}. Use one of {', '.join(RUNTIMES)}.")
-        claim_attr(attr, targets)
-        self.nlp, self.name, self.model_name = nlp, name, model
-        self.targets, self.attr, self.cues, self.runtime = targets, attr, cues, runtime
+    def __init__(self, nlp: Language, name: str, settings: Settings, inner: Language | None = None) -> None:
+        if settings.runtime not in RUNTIMES:
+            raise ValueError(f"Unknown runtime {settings.runtime!r}. Use one of {', '.join(RUNTIMES)}.")
+        claim_attr(settings.attr, settings.targets)
+        self.nlp, self.name, self.settings, self.attr = nlp, name, settings, settings.attr
+        self._ops = get_current_ops().name  # They are per thread, and first use may come in another.
         # Loaded at first use: `spacy.load` runs this factory too, and then brings its own weights.
         self._inner: Language | None = None if inner is None else self._adopt(inner)
+        self._own_reader: Language | None = None
+        self._saved_reader = False
 
     @property
     def inner(self) -> Language:
         with lock_of(self):
-            return self._adopt(load_model(self.model_name)) if self._inner is None else self._inner
+            if self._inner is None:
+                with use_ops(self._ops):
+                    return self._adopt(load_model(self.settings.model))
+            return self._inner
+
+    @property
+    def reader(self) -> ClaimFactuality:
+        return cast(ClaimFactuality, reader_of(self._holder_of_reader() or bundled_reader_pipeline(self._ops)))
 
     def __call__(self, doc: Doc) -> Doc:
-        self._annotate([doc])
+        self._annotate([self._checked(doc)])
         return doc
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
-        for docs in _batches(stream, batch_size):
+        # A wrong setting is no fault of a text's, so it must not go to a handler that may ignore it.
+        check_language(self.settings.model, self.nlp.lang or "xx")
+        self._own()
+        for docs in _batches(self._readable(stream), batch_size):
             try:
                 self._annotate(docs)
             except Exception as error:
@@ -83,23 +117,39 @@ class Factuality(Pipe):
                 yield from docs
 
     def ask(self, doc: Doc, event: str | Span | Iterable[Span]) -> Verdict | None:
-        """The verdict on an event, given as a description or as the spans of `doc` that mention it. None where the
-        text is not about the described event. The Doc needs no results of its own, and is left unchanged."""
-        _check_length(doc)
+        """The verdict on a claim, or on the event that some spans of `doc` mention. None where the text is silent on
+        the claim. The Doc needs no results of its own, and is left unchanged."""
+        if isinstance(event, str):
+            return self.ask_many(doc, [event])[0]
+        self._checked(doc)
         for component in self._own():
             if isinstance(component, DocFactuality):
-                return component.ask(doc, self.nlp.make_doc(event) if isinstance(event, str) else event)
-        raise ValueError(f"The model {self.model_name!r} gives no verdicts. Train it with a doc_factuality component.")
+                return component.ask(doc, event)
+        raise ValueError(
+            f"The model {self.settings.model!r} gives no verdicts. Train it with a doc_factuality component."
+        )
+
+    def ask_many(self, doc: Doc, claims: Iterable[str]) -> list[Verdict | None]:
+        check_doc(doc)
+        claims = claims if isinstance(claims, str) else list(claims)
+        return self.reader.ask_many(doc, claims, self.attr) if claims != [] else []
+
+    def check(self, doc: Doc, summary: str | Doc) -> list[tuple[Span, Verdict | None]]:
+        """Each sentence of a summary, with what `doc` says of it."""
+        sentences = sentences_of(make_doc(self.nlp, summary) if isinstance(summary, str) else summary, self.nlp)
+        return list(zip(sentences, self.ask_many(doc, [sentence.text for sentence in sentences]), strict=True))
 
     def export(self, path: str | Path) -> None:
         """Write the inner pipeline, which `source=` and `model=` accept."""
-        Path(path).parent.mkdir(parents=True, exist_ok=True)
-        self.inner.to_disk(path)
+        with self._as_saved() as inner:
+            Path(path).parent.mkdir(parents=True, exist_ok=True)
+            inner.to_disk(path)
 
     def score(self, examples: Iterable[Example], **settings: Any) -> dict[str, Any]:
         # The host's own components may be scored on data that has none of our gold.
         examples = [example for example in examples if self.attr in example.reference.spans]
-        return {key: value for component in self._own() for key, value in component.score(examples).items()}
+        scoring = [*self._own(), *filter(None, [reader_of(self.inner)])]
+        return {key: value for component in scoring for key, value in component.score(examples).items()}
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         self.export(Path(path) / "pipeline")
@@ -107,54 +157,95 @@ class Factuality(Pipe):
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "Factuality":
         _check_version(srsly.read_json(Path(path) / "format.json"))
-        self._adopt(spacy.load(Path(path) / "pipeline"))
+        self._restore(spacy.load(Path(path) / "pipeline"))
         return self
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        inner = self.inner
-        return srsly.msgpack_dumps(
-            {"version": PIPELINE_VERSION, "config": inner.config.to_str(), "data": inner.to_bytes()}
-        )
+        with self._as_saved() as inner:
+            saved = {"version": PIPELINE_VERSION, "config": inner.config.to_str(), "data": inner.to_bytes()}
+        return srsly.msgpack_dumps(saved)
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "Factuality":
         saved = srsly.msgpack_loads(data)
         _check_version(saved)
-        self._adopt(
+        self._restore(
             load_model_from_config(Config().from_str(saved["config"], interpolate=False)).from_bytes(saved["data"])
         )
         return self
+
+    def _restore(self, inner: Language) -> None:
+        self._saved_reader = reader_of(self._adopt(inner)) is not None
 
     def _adopt(self, inner: Language) -> Language:
         """Run a pipeline under this component's settings. Its config, which `export` writes, keeps its own."""
         own = [component for _, component in inner.pipeline if isinstance(component, FactualityPipe)]
         if not own:
             raise ValueError(
-                f"The pipeline {self.model_name!r} has no token_factuality or doc_factuality component. Set model to "
+                f"The pipeline {self.settings.model!r} has no token_factuality or doc_factuality component. Set model to "
                 '"base", "small" or a pipeline that was trained with them.'
             )
         for component in own:
-            component.attr, component.targets = self.attr, GIVEN_TARGETS if self.targets else None
+            component.attr, component.targets = self.attr, GIVEN_TARGETS if self.settings.targets else None
             if isinstance(component, TokenFactuality):
-                component.cues, component.lists_spans = self.cues, False
+                component.cues, component.lists_spans = self.settings.cues, False
         for encoder in sentence_encoders(inner):
-            encoder.runtime = self.runtime
+            encoder.runtime = self.settings.runtime
         self._inner = inner
         return inner
 
     def _own(self) -> list[FactualityPipe]:
         return [component for _, component in self.inner.pipeline if isinstance(component, FactualityPipe)]
 
-    def _annotate(self, docs: list[Doc]) -> None:
+    def _holder_of_reader(self) -> Language | None:
+        """The pipeline with this component's claim reader, unless that is the bundled one."""
+        with lock_of(self):
+            is_bundled = self._inner is None and self.settings.model in BUNDLED  # No need to load it to know.
+            if self._saved_reader or (self.settings.reader is None and not is_bundled and reader_of(self.inner)):
+                return self.inner
+            if self.settings.reader is not None and self._own_reader is None:
+                with use_ops(self._ops):
+                    holder = load_model(self.settings.reader)
+                if reader_of(holder) is None:
+                    raise ValueError(f"The pipeline {self.settings.reader!r} has no claim_factuality component.")
+                self._own_reader = holder
+            return self._own_reader
+
+    @contextmanager
+    def _as_saved(self) -> Iterator[Language]:
+        """The inner pipeline, with the claim reader or without. By default a user's own reader is saved too."""
+        with lock_of(self):
+            holder, wanted = self._holder_of_reader(), self.settings.save_reader
+            if wanted is None:
+                wanted = holder is not None or self.settings.model == "base"
+            with holding_reader(self.inner, (holder or bundled_reader_pipeline(self._ops)) if wanted else None):
+                yield self.inner
+
+    def _checked(self, doc: Doc) -> Doc:
+        check_doc(doc)
+        check_language(self.settings.model, doc.lang_)
+        check_readable(self.settings.model, doc)
+        return doc
+
+    def _readable(self, docs: Iterable[Doc]) -> Iterator[Doc]:
+        """A text that is refused goes to the error handler alone."""
         for doc in docs:
-            _check_length(doc)
-        copies = [bare_copy(doc, self.inner.vocab) for doc in docs]
-        if self.targets:
-            for doc, copy in zip(docs, copies, strict=True):
-                copy.spans[GIVEN_TARGETS] = [
-                    copy[start:end] for start, end in target_bounds(doc, self.targets).tolist()
-                ]
-        for doc, copy in zip(docs, self.inner.pipe(copies, batch_size=len(docs)), strict=True):
-            annotate(doc, self.attr, get_results(copy, self.attr))
+            try:
+                self._checked(doc)
+            except ValueError as error:
+                self.get_error_handler()(self.name, self, [doc], error)
+            else:
+                yield doc
+
+    def _annotate(self, docs: list[Doc]) -> None:
+        copies = []
+        for doc in docs:
+            offsets = given_offsets(doc, self.settings.targets)
+            copies.append(plain_copy(doc, self.nlp, self.inner.vocab, offsets))
+            if self.settings.targets:
+                give_targets(copies[-1], offsets)
+        read = self.inner.pipe([copy.doc for copy in copies], batch_size=len(docs))
+        for doc, copy, done in zip(docs, copies, read, strict=True):
+            annotate(doc, self.attr, on_users_text(get_results(done, self.attr), copy.plain))
 
 
 def _batches(stream: Iterable[Doc], most: int) -> Iterator[list[Doc]]:
@@ -168,12 +259,6 @@ def _batches(stream: Iterable[Doc], most: int) -> Iterator[list[Doc]]:
             batch, tokens = [], 0
     if batch:
         yield batch
-
-
-def _check_length(doc: Doc) -> None:
-    length = doc[-1].idx + len(doc[-1]) if len(doc) else 0
-    if length > MAX_CHARACTERS:
-        raise ValueError(f"The text has {length:,} characters, and the limit is {MAX_CHARACTERS:,}. Split it.")
 
 
 def _check_version(saved: dict[str, Any]) -> None:

@@ -46,7 +46,7 @@ def find_events(head: DocumentHead, reading: Reading, *, link: bool = True) -> E
     weights = echoes(reading)
     for order in orders[: 1 + (count > BLOCK)]:
         for block in np.array_split(order, -(-count // BLOCK)):
-            links = chances(head.link(pair_features(reading, block, reading, block)))
+            links = chances(head.link(pair_features(reading, block, block)))
             links = (links + links.T) / 2
             np.fill_diagonal(links, 0)
             support[block] = np.maximum(support[block], links @ weights[block])

@@ -13,7 +13,7 @@ from thinc.api import Model
 from ..corpora.gold import get_gold
 from ..corpora.records import as_set
 from ..labels import FACT_OF, VERDICT_LABELS, fine_labels
-from ..stored import get_results, set_results
+from ..stored import Results
 from ..text.layout import Layout, get_layout
 from .base import FactualityPipe, target_bounds
 from .judging import Event
@@ -60,12 +60,8 @@ class MaxEntVote(FactualityPipe):
         losses.setdefault(self.name, 0.0)
         return losses
 
-    def predict(self, docs: list[Doc]) -> list[list[Event]]:
-        return [[self._vote(doc)] if len(get_layout(doc).sentences) else [] for doc in docs]
-
-    def set_annotations(self, docs: list[Doc], scores: list[list[Event]]) -> None:
-        for doc, events in zip(docs, scores, strict=True):
-            set_results(doc, self.attr, get_results(doc, self.attr) | {"events": events})
+    def predict_plain(self, docs: list[Doc]) -> list[Results]:
+        return [{"events": [self._vote(doc)] if len(get_layout(doc).sentences) else []} for doc in docs]
 
     def _voters(self, doc: Doc) -> tuple[np.ndarray, bool]:
         """Their token bounds, and whether they are mentions."""

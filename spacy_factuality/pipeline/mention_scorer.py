@@ -4,18 +4,16 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
-from spacy.language import Language
 from spacy.scorer import PRFScore
 from spacy.tokens import Doc
 from spacy.training import Example
-from spacy.util import minibatch, registry
+from spacy.util import registry
 
 from ..corpora.gold import get_gold, marks_events, settle_records, unlabelled_regions
 from ..corpora.records import Record, as_set
 from ..labels import MENTION_LABELS, coarse_labels
 from ..stored import Results, best, find_mention, get_results, mention_scores
 from ..text.layout import get_layout
-from .base import bare_copy
 from .metrics import Outcome, calibration_error, label_scores, prefixed
 from .tagger_gold import bounds_of
 
@@ -51,19 +49,6 @@ def score_mentions(
 def has_events_to_find(records: list[Record]) -> bool:
     """Where any unmarked word may be an event, no found mention can be wrong."""
     return any(marks_events(record) for record in records if record.get("unlabelled") is not True)
-
-
-def label_given(nlp: Language, tagger: Any, docs: list[Doc], given: list[np.ndarray]) -> list[Results]:
-    """A `Labeller`, once it has a tagger and its pipeline. It encodes copies: the Docs may hold another's vectors."""
-    components: list[Any] = [component for _, component in nlp.components]
-    encoders = [pipe for pipe in components[: components.index(tagger)] if hasattr(pipe, "listeners")]
-    results = []
-    for batch in minibatch(zip(docs, given, strict=True), nlp.batch_size):
-        copies = [bare_copy(doc, nlp.vocab) for doc, _ in batch]
-        for encoder in encoders:
-            copies = list(encoder.pipe(copies))
-        results += tagger.tag(copies, [bounds for _, bounds in batch])
-    return results
 
 
 def _with_gold_mentions(

@@ -1,7 +1,6 @@
 """The component that finds event mentions and labels them F, CF or U."""
 
 from collections.abc import Callable, Iterable
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,6 +8,7 @@ import torch
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 from spacy.training import Example
+from spacy.util import minibatch
 from thinc.api import Model
 from torch import Tensor
 
@@ -17,9 +17,8 @@ from ..labels import MENTION_LABELS
 from ..models.wrapping import token_vectors
 from ..nn.ranges import expand, pool
 from ..stored import Results, best, mention_scores, set_results
-from ..text.layout import Layout, get_layout
+from ..text.layout import Layout, get_layout, token_bounds
 from .base import DEFAULT_TOK2VEC, FactualityPipe, target_bounds
-from .mention_scorer import label_given
 from .tagger_gold import tagger_gold
 
 #: With no token at even odds, the likeliest is still a cue if it reaches this probability.
@@ -42,12 +41,11 @@ def make_token_factuality(
     nlp: Language, name: str, model: Model, attr: str, targets: str | None, cues: bool, scorer: Callable | None
 ) -> "TokenFactuality":
     component = TokenFactuality(nlp, model, name, attr=attr, targets=targets, scorer=scorer)
-    component.nlp, component.cues = nlp, cues
+    component.cues = cues
     return component
 
 
 class TokenFactuality(FactualityPipe):
-    nlp: Language
     cues = True
     #: Off inside `factuality`, which lists the spans on the user's Doc itself.
     lists_spans = True
@@ -59,7 +57,7 @@ class TokenFactuality(FactualityPipe):
     def prepare(self, docs: list[Doc], records: list[Record], vectors: list[np.ndarray]) -> Any:
         return tagger_gold(docs, records)
 
-    def predict(self, docs: list[Doc]) -> list[Results]:
+    def predict_plain(self, docs: list[Doc]) -> list[Results]:
         return self.tag(docs, [target_bounds(doc, self.targets) for doc in docs] if self.targets else None)
 
     def tag(self, docs: list[Doc], given: list[np.ndarray] | None) -> list[Results]:
@@ -76,8 +74,19 @@ class TokenFactuality(FactualityPipe):
             (annotate if self.lists_spans else set_results)(doc, self.attr, results)
 
     def score(self, examples: Iterable[Example], **settings: Any) -> dict[str, Any]:
-        label = partial(label_given, self.nlp, self)
-        return self.scorer(examples, attr=self.attr, label=label, finds=not self.targets) if self.scorer else {}
+        return (
+            self.scorer(examples, attr=self.attr, label=self._label_given, finds=not self.targets)
+            if self.scorer
+            else {}
+        )
+
+    def _label_given(self, docs: list[Doc], given: list[np.ndarray]) -> list[Results]:
+        batches = minibatch(zip(docs, given, strict=True), self.nlp.batch_size)
+        return [
+            results
+            for batch in batches
+            for results in self.tag(self.encoded([doc for doc, _ in batch]), [bounds for _, bounds in batch])
+        ]
 
     def _tag(self, vectors: Tensor, layouts: list[Layout], given: list[np.ndarray] | None) -> list[Results]:
         """All Docs are tagged at once, with their tokens end to end."""
@@ -138,7 +147,7 @@ class TokenFactuality(FactualityPipe):
 def annotate(doc: Doc, attr: str, results: Results) -> None:
     """Store results on a Doc, and list their mentions in its span group."""
     mentions = results.get("mentions", {"bounds": [], "scores": []})
-    bounds = get_layout(doc).to_tokens(mentions["bounds"]).tolist()
+    bounds = token_bounds(doc, mentions["bounds"]).tolist()
     doc.spans[attr] = [
         Span(doc, start, end, best(mention_scores(scores)))
         for (start, end), scores in zip(bounds, mentions["scores"], strict=True)

@@ -8,15 +8,16 @@ from typing import Any
 import numpy as np
 from spacy.attrs import NORM
 from spacy.language import Language
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 from spacy.vocab import Vocab
 
 from .languages import blank
-from .layout import GIVEN_SENTENCES, get_layout, share_layout, text_of
+from .layout import GIVEN_SENTENCES, get_layout, share_layout, text_of, token_bounds
 from .normalise import PlainText, normalise
 
 #: Key in `doc.user_data`: the Doc is in plain form already.
 IS_PLAIN = "spacy_factuality.plain"
+MAX_CHARACTERS = 1_000_000
 
 _OVERLONG = re.compile(r"(?<!\S)\S{200,}")
 _PART_OF_OVERLONG = 40
@@ -33,6 +34,17 @@ class PlainCopy:
         """The copy's token bounds for the user's character offsets, without those that held only markup."""
         found = get_layout(self.doc).to_tokens(self.plain.to_plain(bounds) if self.plain else bounds)
         return found[found[:, 0] < found[:, 1]]
+
+
+def check_doc(doc: Doc) -> None:
+    if not isinstance(doc, Doc):
+        raise TypeError(f"Expected a Doc, not {type(doc).__name__}. Make one with nlp(text) or nlp.make_doc(text).")
+    _check_length(doc[-1].idx + len(doc[-1]) if len(doc) else 0)
+
+
+def _check_length(length: int) -> None:
+    if length > MAX_CHARACTERS:
+        raise ValueError(f"The text has {length:,} characters, and the limit is {MAX_CHARACTERS:,}. Split it.")
 
 
 def plain_copy(doc: Doc, nlp: Language, vocab: Vocab, kept: Iterable[tuple[int, int]] = ()) -> PlainCopy:
@@ -65,14 +77,23 @@ def bare_copy(doc: Doc, vocab: Vocab) -> Doc:
 
 def make_doc(nlp: Language, text: str) -> Doc:
     """Like `nlp.make_doc`, but no token holds both a word and markup, and the time is linear for any text."""
-    if len(text) > nlp.max_length:
-        raise ValueError(f"The text has {len(text):,} characters, and the limit is {nlp.max_length:,}. Split it.")
+    _check_length(len(text))
     plain = normalise(text, nlp.lang or "xx")
     doc = _tokenize(nlp.tokenizer, plain.text)
     if plain.text == text:
         return doc
     words = [(token.idx, token.idx + len(token)) for token in doc if not token.is_space]
     return cut_at(nlp.vocab, text, plain.to_original(words).ravel().tolist())
+
+
+def sentences_of(doc: Doc, nlp: Language) -> list[Span]:
+    """Our sentences, as spans of the user's Doc. A line with no letter or digit is none."""
+    check_doc(doc)
+    copy = plain_copy(doc, nlp, doc.vocab)
+    layout = get_layout(copy.doc)
+    bounds = [(a, b) for a, b in layout.to_characters(layout.sentences) if any(map(str.isalnum, layout.text[a:b]))]
+    tokens = token_bounds(doc, copy.plain.to_original(bounds) if copy.plain else bounds)
+    return [doc[start:end] for start, end in tokens.tolist()]
 
 
 def cut_at(vocab: Vocab, text: str, edges: Iterable[int]) -> Doc:

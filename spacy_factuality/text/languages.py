@@ -75,10 +75,10 @@ def foreign_language(text: str, lang: str, known: Collection[str]) -> str | None
         return None
     import py3langid
 
-    guess = py3langid.classify(sample)[0]
+    guess, *others = (code for code, _ in py3langid.rank(sample)[:3])
     if guess in known:
         return None
     if len(_NOT_LATIN.findall(sample)) >= max(4, len(_LETTER.findall(sample)) / 2):
-        return guess
+        return None if {lang, *others} & set(known) - {"en", "es"} else guess
     telling = [word for word in words if word in stop_words(guess) and word not in usual and len(word) > 1]
     return guess if len(set(telling)) >= 2 and len(telling) >= len(words) / 10 else None

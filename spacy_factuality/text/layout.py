@@ -14,6 +14,7 @@ from spacy.attrs import IDX, LENGTH, ORTH, SPACY
 from spacy.lang.lex_attrs import is_punct
 from spacy.tokens import Doc
 
+from .normalise import overlapping
 from .sentences import sentence_ends
 
 #: Key in `doc.user_data` of character bounds that replace our own splitting, for corpora that come split.
@@ -38,8 +39,7 @@ class Layout:
 
     def to_tokens(self, bounds: Sequence | np.ndarray) -> np.ndarray:
         """The (n, 2) bounds of the tokens that overlap each pair of character offsets."""
-        pairs = np.asarray(bounds, dtype=np.int64).reshape(-1, 2)
-        return np.stack([self.ends.searchsorted(pairs[:, 0], "right"), self.starts.searchsorted(pairs[:, 1])], 1)
+        return overlapping(self.starts, self.ends, bounds)
 
     def to_characters(self, bounds: np.ndarray) -> np.ndarray:
         return np.stack([self.starts[bounds[:, 0]], self.ends[bounds[:, 1] - 1]], 1)
@@ -65,6 +65,12 @@ def get_layout(doc: Doc) -> Layout:
         ends = starts + doc.to_array(LENGTH).astype(np.int64)
         layout = _layouts[doc] = Layout(text, words, starts, ends, kinds == _WORD, sentences)
     return layout
+
+
+def token_bounds(doc: Doc, bounds: Sequence | np.ndarray) -> np.ndarray:
+    """`Layout.to_tokens`, for a Doc whose sentences are not needed."""
+    starts, lengths = doc.to_array([IDX, LENGTH]).astype(np.int64).reshape(-1, 2).T
+    return overlapping(starts, starts + lengths, bounds)
 
 
 def text_of(doc: Doc) -> str:

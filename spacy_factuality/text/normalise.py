@@ -66,8 +66,7 @@ class PlainText:
 
     def to_plain(self, bounds: Sequence | np.ndarray) -> np.ndarray:
         """The other way. A range of which nothing is left comes out empty."""
-        pairs = np.asarray(bounds, dtype=np.int64).reshape(-1, 2)
-        return np.stack([self.ends.searchsorted(pairs[:, 0], "right"), self.starts.searchsorted(pairs[:, 1])], 1)
+        return overlapping(self.starts, self.ends, bounds)
 
     def edited(self, edits: Iterable[Edit]) -> "PlainText":
         """The edits come in order, and do not overlap."""
@@ -88,6 +87,12 @@ class PlainText:
             np.concatenate([*starts, self.starts[done:]]),
             np.concatenate([*ends, self.ends[done:]]),
         )
+
+
+def overlapping(starts: np.ndarray, ends: np.ndarray, bounds: Sequence | np.ndarray) -> np.ndarray:
+    """For items that lie in order, the (n, 2) range of those that overlap each pair of offsets."""
+    pairs = np.asarray(bounds, dtype=np.int64).reshape(-1, 2)
+    return np.stack([ends.searchsorted(pairs[:, 0], "right"), starts.searchsorted(pairs[:, 1])], 1)
 
 
 def normalise(text: str, lang: str) -> PlainText:

@@ -8,18 +8,22 @@ from typing import Any
 
 import numpy as np
 import safetensors.torch
+import torch
 import typer
 from spacy.language import Language
 from spacy.training import Example
 from thinc.api import Config
 
+from ..claims.article import Article
+from ..claims.gold import claims_of
+from ..claims.network import ANSWERS, ClaimNetwork
 from ..corpora.gold import get_gold
 from ..corpora.records import as_set
 from ..labels import coarse_labels
 from ..pipeline.bundled import load_model, trained_weights
+from ..pipeline.claim_factuality import reader_of
 from ..pipeline.tagger_gold import allowed_row
 from ..stored import find_mention, get_results
-from ..text.languages import blank
 from .cache import use_cache
 from .reader import GOLD_TARGETS, make_reader
 
@@ -47,17 +51,26 @@ def calibrate_mentions(nlp: Language, examples: list[Example]) -> None:
 
 
 def calibrate_verdicts(nlp: Language, examples: list[Example]) -> None:
-    """On the main events and the described ones together."""
     judge: Any = nlp.get_pipe("doc_factuality")
     scores, allowed = [], []
     for example, doc in zip(examples, nlp.pipe(example.predicted for example in examples), strict=True):
         for event in get_gold(example.reference).get("events", []):
-            answers = [doc._.factuality] if event.get("main") else []
-            if "description" in event:
-                answers.append(judge.ask(doc, blank(doc.lang_).make_doc(event["description"])))
-            scores += [list(answer.scores.values()) for answer in answers if answer]
-            allowed += [allowed_row(event.get("verdict")) for answer in answers if answer]
+            if event.get("main") and doc._.factuality:
+                scores.append(list(doc._.factuality.scores.values()))
+                allowed.append(allowed_row(event.get("verdict")))
     judge.head.temperature *= fit_temperature(scores, allowed)
+
+
+@torch.no_grad()
+def calibrate_claims(network: ClaimNetwork, examples: list[Example]) -> None:
+    scores, allowed = [], []
+    for record in (get_gold(example.reference) for example in examples):
+        article = Article(record["text"], record["lang"], network.lexicon)
+        for claim in claims_of(record):
+            if passage := network.find(article, claim.text):
+                scores.append(network.read([passage]).answers[0].softmax(0).tolist())
+                allowed.append([answer in claim.allowed for answer in ANSWERS])
+    network.temperature.fill_(fit_temperature(scores, allowed))
 
 
 def write_bundle(nlp: Language, folder: Path) -> None:
@@ -75,11 +88,12 @@ def write_bundle(nlp: Language, folder: Path) -> None:
 
 def main(model: str, mix: Path, output: Path, cache: Path | None = None) -> None:
     nlp = use_cache(load_model(model), cache) if cache else load_model(model)
-    calibrate_mentions(nlp, make_reader(mix / "mentions-dev")(nlp))
-    calibrate_verdicts(nlp, make_reader(mix / "verdicts-dev")(nlp))
+    if reader := reader_of(nlp):
+        calibrate_claims(reader.network, make_reader(mix / "claims-dev")(nlp))
+    else:
+        calibrate_mentions(nlp, make_reader(mix / "mentions-dev")(nlp))
+        calibrate_verdicts(nlp, make_reader(mix / "verdicts-dev")(nlp))
     write_bundle(nlp, output)
-    for name in ("token_factuality", "doc_factuality"):
-        print(f"{name}: temperature {float(nlp.get_pipe(name).head.temperature):.2f}")  # type: ignore[attr-defined]
 
 
 if __name__ == "__main__":

@@ -1,10 +1,11 @@
-"""Cutting, joining and recasing gold records."""
+"""Cutting, joining, recasing and normalising gold records."""
 
 from collections.abc import Callable, Iterator
 
-from ..corpora.records import Record
+from ..corpora.records import Record, evidence_of
 from ..text.languages import blank
 from ..text.layout import get_layout
+from ..text.normalise import PlainText
 
 
 def split_sentences(record: Record) -> Iterator[Record]:
@@ -53,6 +54,22 @@ def recase(record: Record, change: Callable[[str], str]) -> Record:
     """The record in another letter case, unless that would move its offsets."""
     text = change(record["text"])
     return record | {"text": text} if len(text) == len(record["text"]) else record
+
+
+def in_plain_form(record: Record, plain: PlainText) -> Record:
+    """The record on the plain form of its text. What marked only markup goes."""
+
+    def ranges(bounds: list[list[int]]) -> list[list[int]]:
+        return [[start, end] for start, end in plain.to_plain(bounds).tolist() if plain.text[start:end].strip()]
+
+    def with_ranges(item: Record) -> Record:
+        return item | {key: ranges(item[key]) for key in ("unlabelled", "cues") if isinstance(item.get(key), list)}
+
+    moved = with_ranges(record) | {"text": plain.text}
+    for key in {"spans", "sentences", "tokens"} & set(record):
+        found = ((item, ranges([[item["start"], item["end"]]])) for item in record[key])
+        moved[key] = [with_ranges(item) | {"start": own[0][0], "end": own[0][1]} for item, own in found if own]
+    return moved | {"events": [e | {"evidence": ranges(evidence_of(record, e))} for e in record.get("events", [])]}
 
 
 def _moved(item: Record, shift: int, limit: int) -> Record:

@@ -6,16 +6,19 @@ from typing import Any
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
+from thinc.api import get_current_ops
 
+from ..claims.gold import claims_of
+from ..claims.scorer import score_claims
 from ..corpora.gold import get_gold
 from ..corpora.records import Record
 from ..models.sentence_encoder import sentence_encoders
 from ..pipeline.base import FactualityPipe
 from ..pipeline.bundled import load_model
-from ..pipeline.factuality import Factuality
+from ..pipeline.claim_factuality import bundled_reader, reader_of
+from ..pipeline.factuality import Factuality, Settings
 from ..pipeline.mention_scorer import has_events_to_find, score_mentions
 from ..pipeline.token_factuality import TokenFactuality
-from ..pipeline.verdict_scorer import score_verdicts
 from .reader import GOLD_TARGETS, make_example
 
 Figures = dict[str, Any]
@@ -36,19 +39,20 @@ def annotate_gold(
     """
     split = nlp.config.interpolate().get("corpora", {}).get("dev", {}).get("given_sentences", False)
     examples = [make_example(gold, attr=attr, given_sentences=split) for gold in golds]
-    settings: dict[str, Any] = {"targets": GOLD_TARGETS if given else None, "attr": attr, "cues": True}
     runtime = next((encoder.runtime for encoder in sentence_encoders(nlp)), "onnx")
-    component = Factuality(nlp, "factuality", model=nlp.meta["name"], runtime=runtime, inner=nlp, **settings)
+    settings = Settings(nlp.meta["name"], GOLD_TARGETS if given else None, attr, runtime=runtime)
+    component = Factuality(nlp, "factuality", settings, inner=nlp)
     with nlp.select_pipes(disable=[] if verdicts else _levels(nlp)[1]):
         for _ in component.pipe(example.predicted for example in examples):
             pass
     return examples
 
 
-def evaluate(nlp: Language, golds: Sequence[Doc], *, ask: bool = True, attr: str = "factuality") -> Figures:
+def evaluate(nlp: Language, golds: Sequence[Doc], *, ask: bool | None = None, attr: str = "factuality") -> Figures:
     """The scorers' figures, without those that the gold or the pipeline gives no ground for.
 
     A pipeline that was trained with `targets` is never made to find mentions: its verdicts rest on the gold ones.
+    Descriptions are scored if the pipeline holds a claim reader or, with `ask`, by the bundled one.
     """
     records = [get_gold(gold, attr) for gold in golds]
     taggers, judges = _levels(nlp)
@@ -56,15 +60,17 @@ def evaluate(nlp: Language, golds: Sequence[Doc], *, ask: bool = True, attr: str
     finds = not any(components[name]["targets"] for name in taggers + judges)
     labels = bool(taggers) and any(map(_has_labels, records))
     detection = bool(taggers) and finds and has_events_to_find(records)
-    verdicts = bool(judges) and any(_has_verdicts(record, ask) for record in records)
-    if not (labels or detection or verdicts):
+    verdicts = bool(judges) and any(map(_has_verdicts, records))
+    asks = (reader_of(nlp) is not None if ask is None else ask) and any(map(claims_of, records))
+    if not (labels or detection or verdicts or asks):
         raise ValueError(
             f"There is nothing to score with the components {', '.join(nlp.pipe_names) or '(none)'}. token_factuality "
-            "needs gold with mentions, and doc_factuality gold with verdicts or linked mentions."
+            "needs gold with mentions, and doc_factuality gold with verdicts or linked mentions. "
+            "For descriptions, add --ask."
         )
 
     figures: Figures = {}
-    if labels or not finds:
+    if labels or (verdicts and not finds):
         examples = annotate_gold(nlp, golds, given=True, verdicts=verdicts and not finds, attr=attr)
         figures |= {key: value for key, value in score_mentions(examples, attr=attr).items() if "_found_" not in key}
     if detection or (verdicts and finds):
@@ -72,16 +78,12 @@ def evaluate(nlp: Language, golds: Sequence[Doc], *, ask: bool = True, attr: str
     if detection:
         figures |= {key: value for key, value in score_mentions(examples, attr=attr).items() if "_found_" in key}
     if verdicts:
-        figures |= _verdict_figures(nlp.get_pipe(judges[-1]), examples, ask)
+        judge: Any = nlp.get_pipe(judges[-1])
+        figures |= judge.score(examples)
+    if asks:
+        reader = reader_of(nlp) or bundled_reader(get_current_ops().name)
+        figures |= score_claims((make_example(gold, attr=attr) for gold in golds), ask_many=reader.ask_many, attr=attr)
     return _measured(figures)
-
-
-def _verdict_figures(judge: Any, examples: list[Example], ask: bool) -> Figures:
-    if ask or not getattr(judge, "link", False):
-        return judge.score(examples)
-    # The scorer takes a missing `ask` to mean that there is no linker to score.
-    figures = score_verdicts(examples, attr=judge.attr, ask=lambda doc, event: None)
-    return {key: value for key, value in figures.items() if not key.startswith("ask_")}
 
 
 def _measured(figures: Figures) -> Figures:
@@ -101,6 +103,5 @@ def _has_labels(record: Record) -> bool:
     return any(span.get("label") or span.get("cues") or "value" in span for span in record.get("spans", []))
 
 
-def _has_verdicts(record: Record, ask: bool) -> bool:
-    scored = (event for event in record.get("events", []) if event.get("main") or (ask and "description" in event))
-    return bool(record.get("linked")) or any(event.get("verdict") or (ask and event.get("absent")) for event in scored)
+def _has_verdicts(record: Record) -> bool:
+    return bool(record.get("linked")) or any(e.get("main") and e.get("verdict") for e in record.get("events", []))

@@ -9,8 +9,8 @@ from ..console import plain_errors
 
 
 def export(model: str, output: Path) -> None:
-    """Write MODEL, such as base, to the folder OUTPUT."""
-    component: Any = spacy.blank("xx").add_pipe("factuality", config={"model": model})
+    """Write MODEL, such as base, to the folder OUTPUT, without the claim reader."""
+    component: Any = spacy.blank("xx").add_pipe("factuality", config={"model": model, "save_reader": False})
     component.export(output)
 
 

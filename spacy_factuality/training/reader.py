@@ -14,8 +14,11 @@ from spacy.util import registry
 from ..corpora.formats import read_records
 from ..corpora.gold import get_gold, record_to_doc, settle_docs
 from ..pipeline.tagger_gold import bounds_of
+from ..text.copies import IS_PLAIN
 from ..text.languages import blank
 from ..text.layout import GIVEN_SENTENCES, get_layout
+from ..text.normalise import normalise
+from .editing import in_plain_form
 from .rehearsal import SAMPLE, mixed, spare_found_events
 
 #: The span group of the predicted Doc that holds the gold mentions, for a component's `targets`.
@@ -42,6 +45,18 @@ def make_example(gold: Doc, *, attr: str = "factuality", given_sentences: bool =
     return Example(doc, gold)
 
 
+def plain_example(gold: Doc, *, attr: str = "factuality", given_sentences: bool = False) -> Example:
+    """A model learns from the plain form of a text, which is what it will read in use."""
+    record = get_gold(gold, attr)
+    lang = record.get("lang", gold.lang_ or "xx")
+    plain = normalise(record["text"], lang)
+    if plain.text != record["text"]:
+        gold = record_to_doc(in_plain_form(record, plain), lang=lang, attr=attr)
+    example = make_example(gold, attr=attr, given_sentences=given_sentences)
+    example.predicted.user_data[IS_PLAIN] = True
+    return example
+
+
 @registry.readers("spacy-factuality.Corpus.v1")
 def make_reader(
     path: Path | None,
@@ -65,7 +80,7 @@ def make_reader(
         for file in sorted(Path(path).glob("*.*")) if Path(path).is_dir() else [Path(path)]:
             if file not in files:
                 docs = read_gold(file, nlp, attr)
-                files[file] = [make_example(doc, attr=attr, given_sentences=given_sentences) for doc in docs]
+                files[file] = [plain_example(doc, attr=attr, given_sentences=given_sentences) for doc in docs]
         if shares is None:
             return [example for examples in files.values() for example in examples]
         drawn = []
@@ -77,7 +92,7 @@ def make_reader(
     def with_old_task(nlp: Language) -> list[Example]:
         examples = read(nlp)
         spare_found_events(nlp, examples, attr)
-        return mixed(examples, [make_example(doc, attr=attr) for doc in read_gold(SAMPLE, nlp, attr)], rehearse)
+        return mixed(examples, [plain_example(doc, attr=attr) for doc in read_gold(SAMPLE, nlp, attr)], rehearse)
 
     return with_old_task if rehearse else read
 

@@ -7,10 +7,10 @@ from spacy.language import Language
 from spacy.training import Example
 
 from ..corpora.gold import get_gold, set_unlabelled
-from ..pipeline.base import bare_copy
 from ..pipeline.bundled import TRAINED
 from ..pipeline.token_factuality import TokenFactuality
 from ..stored import get_results
+from ..text.copies import bare_copy
 
 SAMPLE = TRAINED / "rehearsal" / "sample.jsonl"
 

@@ -17,19 +17,15 @@ _MIN_LINK = 0.1
 class Questions:
     """`q` events to judge, and the `s` sentences and `m` mentions of a text that their graphs may hold.
 
-    links (q, m): how surely each mention names the event. source, bounds (q, 2), vectors (q, width): the text, the
-    tokens and the unit vector of a sentence that states it. prominence (q,): the chance that it is the main event.
-    coverage (2, q, s): for descriptions, as in `Match`.
+    links (q, m): how surely each mention names the event. homes (q,): a sentence that states it.
+    prominence (q,): the chance that it is the main event.
     """
 
     sentences: np.ndarray
     mentions: np.ndarray
     links: np.ndarray
-    source: Reading
-    bounds: np.ndarray
-    vectors: np.ndarray
+    homes: np.ndarray
     prominence: np.ndarray
-    coverage: np.ndarray | float = 0.0
 
 
 def build_graphs(reading: Reading, questions: Questions, max_sentences: int | None) -> EventGraphs:
@@ -45,9 +41,10 @@ def build_graphs(reading: Reading, questions: Questions, max_sentences: int | No
     held, firsts = np.unique(homes, return_index=True)
     if len(held):
         named[:, :, held] = np.maximum.reduceat(links * weights[:, None], firsts, axis=2)
-    likeness = questions.vectors @ reading.sentence_vectors[sentences].T
+    stating = reading.sentence_vectors[questions.homes]
+    likeness = stating @ reading.sentence_vectors[sentences].T
     shared, size, _ = shared_words(
-        questions.source.content, questions.bounds, reading.content, reading.sentences[sentences]
+        reading.content, reading.sentences[questions.homes], reading.content, reading.sentences[sentences]
     )
     overlap = shared / np.maximum(size, 1)
     closeness = np.maximum(named[0], 0.5 * (likeness + overlap))
@@ -64,7 +61,6 @@ def build_graphs(reading: Reading, questions: Questions, max_sentences: int | No
     sharpened = (links / (strongest + 0.01)) ** 6
     attention = (closeness.clip(0) + 0.1) ** 2 * (1 - 0.9 * roles[:, JUNK])
     tone = attention @ np.column_stack([roles[:, :5], labels[:, :3]]) / attention.sum(1, keepdims=True)
-    coverage = np.broadcast_to(questions.coverage, (2, *likeness.shape))
     of_event = [
         *(links @ scores / (total + 0.1)).T[:, :, None],
         *(sharpened @ scores / (sharpened.sum(1, keepdims=True) + 0.01)).T[:, :, None],
@@ -72,14 +68,14 @@ def build_graphs(reading: Reading, questions: Questions, max_sentences: int | No
         strongest,
         np.log1p(total).clip(max=2),
         questions.prominence[:, None],
-        (questions.vectors @ reading.topic_vector)[:, None],
-        questions.source is not reading,
+        (stating @ reading.topic_vector)[:, None],
+        0,
     ]
     relative = likeness - likeness.max(1, keepdims=True)
     later = np.maximum.accumulate(named[0, :, ::-1], 1)[:, ::-1]
-    of_pair = [*named, *before[:4], 2 * likeness, 2 * relative, overlap, near_before, near_after, *(2 * coverage)]
+    of_pair = [*named, *before[:4], 2 * likeness, 2 * relative, overlap, near_before, near_after, 0, 0]
     of_pair += [np.maximum.accumulate(before[0], 1), later - named[0], (named[0] / (strongest + 0.01)) ** 3]
-    of_pair += [4 * (coverage[0] - coverage[0].max(1, keepdims=True))]
+    of_pair += [0]
     sentence_features = np.concatenate([stack(of_pair + of_event, likeness.shape)[rows, chosen], own[chosen]], 2)
 
     most = None if max_sentences is None else max(max_sentences // 2, 1)

@@ -6,22 +6,20 @@ from .reading import Reading
 from .words import shared_words
 
 
-def pair_features(
-    first: Reading, rows: np.ndarray, second: Reading, columns: np.ndarray, nearby: np.ndarray | None = None
-) -> np.ndarray:
-    """(rows, columns, features), for mentions of one text, or of a description and a text with `nearby_words`."""
+def pair_features(reading: Reading, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+    """(rows, columns, features), for two lists of mentions."""
     a, b = len(rows), len(columns)
-    homes, other_homes = first.homes[rows], second.homes[columns]
-    likeness = first.mention_vectors[:, rows] @ second.mention_vectors[:, columns].transpose(0, 2, 1)
-    same_stem = first.stems[first.mentions[rows, 1] - 1][:, None] == second.stems[second.mentions[columns, 1] - 1]
+    homes, other_homes = reading.homes[rows], reading.homes[columns]
+    likeness = reading.mention_vectors[:, rows] @ reading.mention_vectors[:, columns].transpose(0, 2, 1)
+    same_stem = reading.stems[reading.mentions[rows, 1] - 1][:, None] == reading.stems[reading.mentions[columns, 1] - 1]
 
-    arguments, other_arguments = first.arguments[:, rows].reshape(-1, 2), second.arguments[:, columns].reshape(-1, 2)
-    shared, size, other_size = shared_words(first.content, arguments, second.content, other_arguments)
+    arguments, other_arguments = reading.arguments[:, rows].reshape(-1, 2), reading.arguments[:, columns].reshape(-1, 2)
+    shared, size, other_size = shared_words(reading.content, arguments, reading.content, other_arguments)
     sides = (shared / np.sqrt(size * other_size + 0.5)).reshape(2, a, 2, b)
-    names, name_count, other_name_count = shared_words(first.names, arguments[:a], second.names, other_arguments[:b])
+    names, name_count, other_name_count = shared_words(reading.names, arguments[:a], reading.names, other_arguments[:b])
     homes, homes_at = np.unique(homes, return_inverse=True)
     other_homes, other_homes_at = np.unique(other_homes, return_inverse=True)
-    sentences = _sentence_features(first, homes, second, other_homes)[:, homes_at][:, :, other_homes_at]
+    sentences = _sentence_features(reading, homes, other_homes)[:, homes_at][:, :, other_homes_at]
 
     features = [
         *(2 * likeness),
@@ -32,14 +30,14 @@ def pair_features(
         names > 0,
         (names == 0) & (name_count * other_name_count > 0),
         *sentences,
-        first.focus[rows, None],
-        second.focus[None, columns],
-        first.salience[rows, None] / 5,
-        second.salience[None, columns] / 5,
-        first.scores[rows, :1],
-        second.scores[None, columns, 0],
-        first is second,
-        *([0] * 4 if nearby is None else nearby),
+        reading.focus[rows, None],
+        reading.focus[None, columns],
+        reading.salience[rows, None] / 5,
+        reading.salience[None, columns] / 5,
+        reading.scores[rows, :1],
+        reading.scores[None, columns, 0],
+        1,
+        *[0] * 4,
     ]
     return stack(features, (a, b))
 
@@ -52,19 +50,19 @@ def stack(features: list, shape: tuple[int, ...]) -> np.ndarray:
     return np.moveaxis(stacked, 0, -1)
 
 
-def _sentence_features(first: Reading, rows: np.ndarray, second: Reading, columns: np.ndarray) -> np.ndarray:
-    bounds, other_bounds = first.sentences[rows], second.sentences[columns]
-    shared, size, other_size = shared_words(first.content, bounds, second.content, other_bounds)
-    names, name_count, other_name_count = shared_words(first.names, bounds, second.names, other_bounds)
-    distance = np.abs(rows[:, None] - columns) if first is second else np.inf
+def _sentence_features(reading: Reading, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+    bounds, other_bounds = reading.sentences[rows], reading.sentences[columns]
+    shared, size, other_size = shared_words(reading.content, bounds, reading.content, other_bounds)
+    names, name_count, other_name_count = shared_words(reading.names, bounds, reading.names, other_bounds)
+    distance = np.abs(rows[:, None] - columns)
     features = [
-        2 * first.sentence_vectors[rows] @ second.sentence_vectors[columns].T,
+        2 * reading.sentence_vectors[rows] @ reading.sentence_vectors[columns].T,
         shared / np.maximum(size, 1),
         shared / np.maximum(other_size, 1),
         (names == 0) & (name_count * other_name_count > 0),
         distance == 0,
         1 / (1 + distance),
-        np.maximum(first.settles[rows, None], second.settles[None, columns]),
-        np.log(len(second.sentences)) / 3 if len(second.sentences) < 20 else 1,
+        np.maximum(reading.settles[rows, None], reading.settles[None, columns]),
+        np.log(len(reading.sentences)) / 3 if len(reading.sentences) < 20 else 1,
     ]
     return np.moveaxis(stack(features, shared.shape), -1, 0)

@@ -36,7 +36,11 @@ class Reading:
             self.mentions = layout.to_tokens(results["mentions"]["bounds"])
             self.scores = np.array(results["mentions"]["scores"], np.float32).reshape(-1, len(VERDICT_LABELS))
             self.salience = np.array(results["mentions"]["salience"], np.float32)
-            self.roles = np.array(results["sentences"]["roles"], np.float32).reshape(-1, len(ROLES))
+            # The tagger read the text in its plain form, whose sentences may differ from this layout's.
+            tagged = np.array(results["sentences"]["bounds"], int).reshape(-1, 2)
+            own = (tagged[:, 0].searchsorted(layout.ends[self.sentences[:, 1] - 1]) - 1).clip(0)
+            roles = results["sentences"]["roles"] or [[0] * len(ROLES)]
+            self.roles = np.array(roles, np.float32)[own]
         else:
             self.mentions = given if len(self.sentences) else given[:0]
             self.scores = np.zeros((len(self.mentions), len(VERDICT_LABELS)), np.float32)
@@ -67,13 +71,3 @@ class Reading:
     def topic_vector(self) -> np.ndarray:
         """What the text is about: its sentences, the early ones most, without its adverts."""
         return unit((1 - self.roles[:, JUNK]) / np.arange(1, len(self.roles) + 1) ** 0.5 @ self.sentence_vectors)
-
-    @cached_property
-    def word_vectors(self) -> np.ndarray:
-        """Unit token vectors, less half of what each one's sentence shares."""
-        homes = self.layout.sentence_of(np.arange(len(self.vectors)))
-        return unit(self.vectors - 0.5 * self.sentence_means[homes])
-
-    def lead(self) -> np.ndarray:
-        """The most salient mention, as an array of one number or none."""
-        return np.argsort(-self.salience)[:1]

@@ -13,6 +13,7 @@ from tqdm import tqdm
 from ...corpora.gold import record_to_doc
 from ...corpora.records import Record
 from ...nn.ranges import pool
+from ...text.copies import IS_PLAIN
 from ...text.layout import get_layout
 from ..cache import use_cache
 from ..reader import GOLD_TARGETS, make_example
@@ -52,7 +53,10 @@ class Features:
 
 
 def _example(record: Record) -> Example:
-    return make_example(record_to_doc(record), given_sentences=True)
+    """The papers' systems read a corpus as it stands."""
+    example = make_example(record_to_doc(record), given_sentences=True)
+    example.predicted.user_data[IS_PLAIN] = True
+    return example
 
 
 def _condensed(doc: Any, record: Record) -> Example:
