@@ -2,8 +2,6 @@ from pathlib import Path
 
 from setuptools import find_packages, setup
 
-BASELINES = "spacy_factuality.models.baselines"
-
 setup(
     name="spacy-factuality",
     version="0.1.0",
@@ -51,7 +49,7 @@ setup(
             "token_factuality = spacy_factuality.pipeline.token_factuality:make_token_factuality",
             "doc_factuality = spacy_factuality.pipeline.doc_factuality:make_doc_factuality",
             "claim_factuality = spacy_factuality.pipeline.claim_factuality:make_claim_factuality",
-            "maxent_vote = spacy_factuality.pipeline.maxent_vote:make_maxent_vote",
+            "maxent_vote = spacy_factuality.baselines.maxent_vote:make_maxent_vote",
         ],
         "spacy_readers": ["spacy-factuality.Corpus.v1 = spacy_factuality.training.reader:make_reader"],
         "spacy_callbacks": ["spacy-factuality.cache_features.v1 = spacy_factuality.training.cache:make_cache_callback"],
@@ -60,26 +58,26 @@ setup(
         ],
         "spacy_scorers": [
             "spacy-factuality.claim_scorer.v1 = spacy_factuality.claims.scorer:make_claim_scorer",
-            "spacy-factuality.verdict_scorer.v1 = spacy_factuality.pipeline.verdict_scorer:make_verdict_scorer",
-            "spacy-factuality.mention_scorer.v1 = spacy_factuality.pipeline.mention_scorer:make_mention_scorer",
+            "spacy-factuality.verdict_scorer.v1 = spacy_factuality.verdicts.scorer:make_verdict_scorer",
+            "spacy-factuality.mention_scorer.v1 = spacy_factuality.mentions.scorer:make_mention_scorer",
         ],
         "spacy_architectures": [
             "spacy-factuality.ClaimReader.v1 = spacy_factuality.claims.architecture:build_claim_reader",
-            "spacy-factuality.SentenceEncoder.v1 = spacy_factuality.models.sentence_encoder:build_sentence_encoder",
-            "spacy-factuality.MentionTagger.v1 = spacy_factuality.models.tagger:build_mention_tagger",
-            "spacy-factuality.WordRNN.v1 = spacy_factuality.models.word_rnn:build_word_rnn",
-            "spacy-factuality.CharacterWindows.v1 = spacy_factuality.models.character_windows:build_character_windows",
-            "spacy-factuality.EventJudge.v1 = spacy_factuality.models.document:build_event_judge",
-            "spacy-factuality.ULGN.v1 = spacy_factuality.models.document:build_ulgn",
-            f"spacy-factuality.GCN.v1 = {BASELINES}.aggregators:build_gcn",
-            f"spacy-factuality.GAT.v1 = {BASELINES}.aggregators:build_gat",
-            f"spacy-factuality.SampledMaxPool.v1 = {BASELINES}.aggregators:build_sampled_max_pool",
-            f"spacy-factuality.MaxPool.v1 = {BASELINES}.aggregators:build_max_pool",
-            f"spacy-factuality.AttentionPool.v1 = {BASELINES}.aggregators:build_attention_pool",
-            f"spacy-factuality.AttentiveLSTM.v1 = {BASELINES}.attentive_lstm:build_attentive_lstm",
-            f"spacy-factuality.Adversarial.v1 = {BASELINES}.adversarial:build_adversarial",
-            f"spacy-factuality.DocumentEncoder.v1 = {BASELINES}.document_encoder:build_document_encoder",
-            f"spacy-factuality.MaxEnt.v1 = {BASELINES}.maxent:build_maxent",
+            "spacy-factuality.SentenceEncoder.v1 = spacy_factuality.encoders.sentence_encoder:build_sentence_encoder",
+            "spacy-factuality.MentionTagger.v1 = spacy_factuality.mentions.architecture:build_mention_tagger",
+            "spacy-factuality.WordRNN.v1 = spacy_factuality.encoders.word_encoder:build_word_rnn",
+            "spacy-factuality.CharacterWindows.v1 = spacy_factuality.encoders.window_encoder:build_character_windows",
+            "spacy-factuality.EventJudge.v1 = spacy_factuality.verdicts.architecture:build_event_judge",
+            "spacy-factuality.ULGN.v1 = spacy_factuality.verdicts.architecture:build_ulgn",
+            "spacy-factuality.GCN.v1 = spacy_factuality.baselines.architectures:build_gcn",
+            "spacy-factuality.GAT.v1 = spacy_factuality.baselines.architectures:build_gat",
+            "spacy-factuality.SampledMaxPool.v1 = spacy_factuality.baselines.architectures:build_sampled_max_pool",
+            "spacy-factuality.MaxPool.v1 = spacy_factuality.baselines.architectures:build_max_pool",
+            "spacy-factuality.AttentionPool.v1 = spacy_factuality.baselines.architectures:build_attention_pool",
+            "spacy-factuality.AttentiveLSTM.v1 = spacy_factuality.baselines.attentive_encoder:build_attentive_lstm",
+            "spacy-factuality.Adversarial.v1 = spacy_factuality.baselines.adversarial:build_adversarial",
+            "spacy-factuality.DocumentEncoder.v1 = spacy_factuality.baselines.document_encoder:build_document_encoder",
+            "spacy-factuality.MaxEnt.v1 = spacy_factuality.baselines.maxent:build_maxent",
         ],
     },
 )

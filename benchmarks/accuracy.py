@@ -17,12 +17,12 @@ from spacy.language import Language
 from spacy_factuality.corpora.formats import read_records
 from spacy_factuality.corpora.gold import record_to_doc
 from spacy_factuality.corpora.records import Record
-from spacy_factuality.models.sentence_encoder import sentence_encoders
-from spacy_factuality.nn import transformer
-from spacy_factuality.pipeline.verdict_scorer import score_verdicts
+from spacy_factuality.encoders import transformer
+from spacy_factuality.encoders.sentence_encoder import sentence_encoders
 from spacy_factuality.text.languages import blank
 from spacy_factuality.training.cache import use_cache
 from spacy_factuality.training.evaluation import annotate_gold, evaluate, load_pipeline
+from spacy_factuality.verdicts.scorer import score_verdicts
 
 Figures = dict[str, Any]
 MENTIONS = ("mention_macro_f", "mention_accuracy", "mention_found_f", "mention_calibration_error")

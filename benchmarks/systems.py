@@ -36,9 +36,9 @@ class BareEncoder(Factuality):
     def seconds(self, texts: list[str]) -> float:
         import torch
 
-        from spacy_factuality.models.sentence_encoder import _split
-        from spacy_factuality.models.wrapping import deferred
-        from spacy_factuality.nn.transformer import PieceEncoder
+        from spacy_factuality.encoders.sentence_encoder import _split
+        from spacy_factuality.encoders.transformer import PieceEncoder
+        from spacy_factuality.encoders.wrapping import deferred
         from spacy_factuality.pipeline.factuality import _batches
 
         encoder = deferred(self.component.inner.get_pipe("tok2vec").model).module.eval()

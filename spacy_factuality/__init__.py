@@ -2,9 +2,9 @@
 
 from contextlib import suppress
 
-from .extensions import register
 from .reports import to_rows
-from .verdict import Verdict
+from .results.extensions import register
+from .results.verdict import Verdict
 from .views.page import render
 
 __all__ = ["Verdict", "register", "render", "to_rows"]

@@ -5,12 +5,12 @@ from typing import Any, Literal
 
 from spacy.tokens import Doc, Span
 
-from .stored import Results, best, get_results, mention_scores
-from .verdict import Verdict
+from .migrations import RECORD
+from .results.stored import Results, best, get_results, mention_scores
+from .results.verdict import Verdict
 
 Checked = list[tuple[Span, Verdict | None]]
 
-RECORD_VERSION = 1
 VERDICT_COLUMNS = ("description", "verdict", "fact", "score", "disputed", "mentions", "evidence")
 
 
@@ -30,7 +30,7 @@ def to_record(
     """
     results, text = _results(doc, attr) if events else {}, doc.text
     record = {
-        "version": RECORD_VERSION,
+        "version": RECORD.version,
         "text": text,
         "mentions": list(_mentions(results, text)),
         "events": _events(doc, results, max_events),

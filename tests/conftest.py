@@ -11,8 +11,8 @@ from spacy.util import fix_random_seed
 
 from spacy_factuality.corpora.formats import read_records
 from spacy_factuality.corpora.gold import record_to_doc
-from spacy_factuality.models.wrapping import deferred
-from spacy_factuality.pipeline.bundled import BUNDLED, load_model
+from spacy_factuality.encoders.bundled import BUNDLED, load_model
+from spacy_factuality.encoders.wrapping import deferred
 from spacy_factuality.reports import to_record
 from spacy_factuality.training.reader import make_example
 

@@ -3,7 +3,7 @@
 import pytest
 import spacy
 
-from spacy_factuality.pipeline.bundled import BUNDLED
+from spacy_factuality.encoders.bundled import BUNDLED
 
 pytestmark = pytest.mark.usefixtures("shared_encoders")
 EXAMPLE = "Blogs said the dam may have burst. The authority said the dam did not burst."

@@ -16,7 +16,7 @@ from spacy.util import load_config
 from weasel.util import load_project_config
 
 from spacy_factuality.corpora.formats import read_records
-from spacy_factuality.models.wrapping import deferred
+from spacy_factuality.encoders.wrapping import deferred
 from spacy_factuality.training import step
 from spacy_factuality.training.export import export
 

@@ -9,9 +9,9 @@ from spacy.tokens import Doc, DocBin
 
 from ..files.articles import Article
 from ..reports import Checked, to_record
+from ..results.verdict import Verdict
 from ..text.copies import make_doc
 from ..text.languages import blank
-from ..verdict import Verdict
 
 #: A vocabulary never forgets a word, so the tokenizer is replaced when it has seen this many.
 _MAX_WORDS = 20_000

@@ -16,7 +16,7 @@ from filelock import lock_descriptor
 
 from ..console import replacing
 from ..files.articles import Article
-from ..reports import RECORD_VERSION
+from ..migrations import RECORD, NewerFormat
 from .job import Job, Result
 from .writers import json_line, write_file
 
@@ -102,14 +102,16 @@ class Journal:
 
     def _check(self, line: bytes, number: int) -> bytes:
         try:
-            record = json.loads(line)
+            record = RECORD.upgraded(json.loads(line))
             claims = tuple(answer["claim"] for answer in record["asked"])
-            before = {"version": record["version"], "ask": claims, **record["options"]}
+            before = {"ask": claims, **record["options"]}
             before["format"] = next((name for name in ("csv", "html", "spacy") if name in record), "jsonl")
             key = _key(record["id"], record["text"], record["fields"], record.get("summary"))
+        except NewerFormat:
+            raise
         except (ValueError, KeyError, TypeError):
             raise ValueError(f"Cannot resume: {self.path}, line {number} is not a result. {_START_AGAIN}") from None
-        now = {"version": RECORD_VERSION, "ask": self.job.claims, **self.job.options, "format": self.job.format}
+        now = {"ask": self.job.claims, **self.job.options, "format": self.job.format}
         for name in now | before:
             if before.get(name) != (value := now.get(name)):
                 raise ValueError(

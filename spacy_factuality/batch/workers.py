@@ -10,8 +10,8 @@ from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from functools import lru_cache
 
+from ..encoders.bundled import check_model
 from ..files.articles import Article, Fault
-from ..pipeline.bundled import check_model
 from .annotator import Annotated, Annotator
 from .job import Job, Result
 from .writers import make_part

@@ -1,18 +1,15 @@
 """A claim's answer, in the form that a `Verdict` reads."""
 
-from typing import Any
-
 import numpy as np
 import torch
 
-from ..labels import VERDICT_LABELS
-from ..stored import Results, best, mention_scores
+from ..results.labels import VERDICT_LABELS
+from ..results.stored import MAX_EVIDENCE, NO_MENTIONS, Results, StoredVerdict, best, mention_scores
 from ..text.normalise import normalise
-from .article import Article, stems_of
+from .indexed_text import IndexedText, stems_of
 from .network import ClaimNetwork
 
 MAX_CLAIM = 1000
-_MAX_EVIDENCE, _MIN_WEIGHT = 5, 0.05
 
 
 def plain_claim(claim: str, lang: str) -> str:
@@ -24,9 +21,9 @@ def plain_claim(claim: str, lang: str) -> str:
     return plain
 
 
-def named_mentions(claim: str, evidence: list[list], text: str, results: Results) -> list[list]:
+def _named_mentions(claim: str, evidence: list[list], text: str, results: Results) -> list[list]:
     """Those of a text's own mentions that stand in the evidence, and that the claim has a word for."""
-    mentions, stems = results.get("mentions", {"bounds": [], "scores": []}), stems_of(claim)
+    mentions, stems = results.get("mentions", NO_MENTIONS), stems_of(claim)
     return [
         [start, end, best(mention_scores(scores))]
         for (start, end), scores in zip(mentions["bounds"], mentions["scores"], strict=True)
@@ -35,24 +32,25 @@ def named_mentions(claim: str, evidence: list[list], text: str, results: Results
 
 
 @torch.no_grad()
-def answer(network: ClaimNetwork, article: Article, claim: str) -> dict[str, Any] | None:
+def answer(network: ClaimNetwork, text: IndexedText, claim: str, results: Results) -> StoredVerdict | None:
     """Each claim has a pass of its own. A passage is long enough to keep a processor busy, and so no answer depends
     on another, not even in its last digit."""
-    passage = network.find(article, claim)
+    passage = network.find(text, claim)
     if passage is None:
         return None
-    readings = network.read([passage])
-    *chances, silent = (readings.answers[0] / network.temperature).cpu().double().softmax(0).tolist()
+    logits = network.read([passage])
+    *chances, silent = (logits.answers[0] / network.temperature).cpu().double().softmax(0).tolist()
     if silent > max(chances):
         return None
-    weights = readings.evidence[0].softmax(0).cpu().double().numpy().round(4)
-    order = np.argsort(-weights, kind="stable")[:_MAX_EVIDENCE]
-    kept = order[weights[order] >= min(_MIN_WEIGHT, weights.max())].tolist()
-    evidence = [[*article.bounds[passage.sentences[place]].tolist(), float(weights[place])] for place in kept]
-    return {
+    weights = logits.evidence[0].softmax(0).cpu().double().numpy().round(4)
+    order = np.argsort(-weights, kind="stable")[:MAX_EVIDENCE]
+    kept = order[weights[order] >= min(network.thresholds.evidence, weights.max())].tolist()
+    evidence = [[*text.bounds[passage.sentences[place]].tolist(), float(weights[place])] for place in kept]
+    return StoredVerdict(
         # The chance of None is shared out evenly, so that the five sum to 1 and a doubtful answer scores low.
-        "scores": [chance + silent / len(VERDICT_LABELS) for chance in chances],
-        "description": evidence[0][:2],
-        "disputed": bool(readings.disputed[0] > 0),
-        "evidence": evidence,
-    }
+        scores=[chance + silent / len(VERDICT_LABELS) for chance in chances],
+        mentions=_named_mentions(claim, evidence, text.original, results),
+        description=evidence[0][:2],
+        disputed=bool(logits.disputed[0].sigmoid() > network.thresholds.dispute),
+        evidence=evidence,
+    )

@@ -8,22 +8,30 @@ import safetensors.torch
 from spacy.util import registry
 from thinc.api import Model
 
-from ..hub import pretrained_folder
-from ..models.wrapping import deferred, wrap
-from .network import ClaimGold, ClaimNetwork
+from ..encoders.hub import pretrained_folder
+from ..encoders.wrapping import deferred, wrap
+from .network import ClaimGold, ClaimNetwork, Thresholds
 
 FILES = ("config.json", "tokenizer.json", "model.safetensors")
 
 
 @registry.architectures("spacy-factuality.ClaimReader.v1")
 def build_claim_reader(
-    name: str, revision: str | None = None, rank: int = 16, layers: int = 6, passage: int = 104
+    name: str,
+    revision: str | None = None,
+    rank: int = 16,
+    layers: int = 6,
+    passage: int = 104,
+    sentence_threshold: float = 0.02,
+    evidence_threshold: float = 0.05,
+    dispute_threshold: float = 0.5,
 ) -> Model:
     """`name` is a DeBERTa-v3 entailment model, on the Hugging Face hub or in a folder. The other settings are those
-    of `ClaimNetwork`. The model maps gold to a loss."""
+    of `ClaimNetwork` and `Thresholds`. The model maps gold to a loss."""
     if min(rank, layers, passage) < 1:
         raise ValueError(f"rank, layers and passage must be at least 1, not {rank}, {layers} and {passage}.")
-    layer = wrap(partial(ClaimNetwork, rank=rank, layers=layers, passage=passage))
+    thresholds = Thresholds(sentence_threshold, evidence_threshold, dispute_threshold)
+    layer = wrap(partial(ClaimNetwork, rank=rank, layers=layers, passage=passage, thresholds=thresholds))
     return Model(
         "claim_reader",
         _forward,

@@ -6,8 +6,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
-from ..nn.layers import perceptron
-from .article import MATCH_FEATURES, SENTENCE_FEATURES, WORD_FEATURES, Article, Match
+from ..encoders.layers import perceptron
+from .indexed_text import MATCH_FEATURES, SENTENCE_FEATURES, WORD_FEATURES, IndexedText, Match
 
 _HIDDEN_WIDTH, _SUMMARY_WIDTH, _WEIGHTINGS = 32, 8, 3
 
@@ -38,7 +38,7 @@ class Finder(nn.Module):
         self.gate = perceptron(_HIDDEN_WIDTH + _WEIGHTINGS * len(WORD_FEATURES) + matches, _HIDDEN_WIDTH, 1)
         self.register_buffer("threshold", torch.tensor(-torch.inf))
 
-    def forward(self, article: Article, matches: list[Match]) -> Finding:
+    def forward(self, text: IndexedText, matches: list[Match]) -> Finding:
         """In the shapes below, c counts claims, w their words, and s sentences."""
         device = self.threshold.device
         vectors, words, pairs = (
@@ -46,7 +46,7 @@ class Finder(nn.Module):
             for part in ("vectors", "words", "pairs")
         )
         present = pad_sequence([torch.ones(len(match.words), 1) for match in matches], batch_first=True).to(device)
-        sentence_vectors, (count, _, length, _) = article.vectors.to(device), pairs.shape
+        sentence_vectors, (count, _, length, _) = text.vectors.to(device), pairs.shape
 
         weights = self.weights(torch.cat([words, self.word_summary(vectors)], 2)).sigmoid() * present
         weights = weights / (weights.sum(1, keepdim=True) + 0.5)  # (c, w, weightings)
@@ -56,7 +56,7 @@ class Finder(nn.Module):
         matched = torch.cat([matched, 3 * torch.einsum("cw,cwsh->csh", weights[..., 0], topical)], 2)
         best = matched.amax(1, keepdim=True)
 
-        own = torch.cat([article.features.to(device), self.sentence_summary(sentence_vectors)], 1)
+        own = torch.cat([text.features.to(device), self.sentence_summary(sentence_vectors)], 1)
         states = self.sentences(torch.cat([matched, matched - best, own.expand(count, -1, -1)], 2))
         around = self.neighbours(states.mT).mT
         whole = states.amax(1, keepdim=True)

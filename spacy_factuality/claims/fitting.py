@@ -8,9 +8,9 @@ import torch
 from torch.nn import functional
 
 from ..corpora.records import Record
-from .article import Article, Match
 from .finder import Finder
 from .gold import claims_of, evidence_shares
+from .indexed_text import IndexedText, Match
 from .network import ClaimNetwork
 
 _EPOCHS, _RATE, _TEXTS_A_STEP = 6, 0.004, 4
@@ -24,7 +24,7 @@ _LOST, _FEWEST_CLAIMS = 0.004, 1000
 class _Lesson:
     """A text with `c` claims. evidence (c, sentences): shares. related (c,): 1, 0, or NaN for a near miss."""
 
-    article: Article
+    text: IndexedText
     matches: list[Match]
     evidence: torch.Tensor
     related: torch.Tensor
@@ -48,7 +48,7 @@ def fit_finder(network: ClaimNetwork, records: list[Record]) -> None:
             schedule.step()
     finder.eval()
     with torch.no_grad():
-        logits = torch.cat([finder(one.article, one.matches).related.cpu()[one.related == 1] for one in lessons])
+        logits = torch.cat([finder(one.text, one.matches).related.cpu()[one.related == 1] for one in lessons])
     if len(logits) >= _FEWEST_CLAIMS:
         finder.threshold.fill_(logits.quantile(_LOST))
 
@@ -58,17 +58,17 @@ def _lesson(network: ClaimNetwork, record: Record, all_claims: list[str]) -> _Le
     claims = claims_of(record)
     if not claims or len(network.lexicon.pieces([record["text"]])[0]) <= network.passage:
         return None
-    article = Article(record["text"], record.get("lang", "xx"), network.lexicon)
-    strangers = [text for text in random.choices(all_claims, k=_STRANGERS) if text not in {c.text for c in claims}]
-    matches = [article.match(text) for text in [*(claim.text for claim in claims), *strangers]]
-    evidence = np.stack([evidence_shares(article, claim) for claim in claims])
+    text = IndexedText(record["text"], record.get("lang", "xx"), network.lexicon)
+    strangers = [other for other in random.choices(all_claims, k=_STRANGERS) if other not in {c.text for c in claims}]
+    matches = [text.match(words) for words in [*(claim.text for claim in claims), *strangers]]
+    evidence = np.stack([evidence_shares(text, claim) for claim in claims])
     related = [torch.nan if claim.allowed == [None] else 1.0 for claim in claims] + [0.0] * len(strangers)
-    del article.words  # The largest part, and only matching needs it.
-    return _Lesson(article, matches, torch.as_tensor(evidence), torch.tensor(related))
+    del text.words  # The largest part, and only matching needs it.
+    return _Lesson(text, matches, torch.as_tensor(evidence), torch.tensor(related))
 
 
 def _loss(finder: Finder, lesson: _Lesson) -> torch.Tensor:
-    ranks, related = (logits.cpu() for logits in finder(lesson.article, lesson.matches))
+    ranks, related = (logits.cpu() for logits in finder(lesson.text, lesson.matches))
     known = ~lesson.related.isnan()
     gate = functional.binary_cross_entropy_with_logits(related[known], lesson.related[known], reduction="sum")
     return gate - (ranks[: len(lesson.evidence)].log_softmax(1) * lesson.evidence).sum()

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..corpora.records import Record, as_set, evidence_of
-from ..labels import fine_labels
+from ..results.labels import fine_labels
 from ..text.normalise import normalise
-from .article import Article
+from .indexed_text import IndexedText
 from .network import ANSWERS, ClaimGold, ClaimNetwork
 
 
@@ -35,11 +35,11 @@ def claims_of(record: Record) -> list[Claim]:
     return claims
 
 
-def evidence_shares(article: Article, claim: Claim) -> np.ndarray:
+def evidence_shares(text: IndexedText, claim: Claim) -> np.ndarray:
     """For each sentence, its share of the evidence: the most decisive counts double. All zero where it is unknown."""
-    shares = np.zeros(len(article.pieces), np.float32)
-    shares[article.sentences_at(claim.evidence)] = 1
-    shares[article.sentences_at(claim.evidence[:1])] = 2
+    shares = np.zeros(len(text.pieces), np.float32)
+    shares[text.sentences_at(claim.evidence)] = 1
+    shares[text.sentences_at(claim.evidence[:1])] = 2
     return shares / max(shares.sum(), 1)
 
 
@@ -48,11 +48,11 @@ def claim_gold(network: ClaimNetwork, records: Iterable[Record]) -> ClaimGold:
     passages, allowed, disputed, evidence = [], [], [], []
     for record in records:
         claims = claims_of(record)
-        article = Article(record["text"] if claims else "", record.get("lang", "xx"), network.lexicon)
+        text = IndexedText(record["text"] if claims else "", record.get("lang", "xx"), network.lexicon)
         for claim in claims:
-            if passage := network.find(article, claim.text, article.sentences_at(claim.evidence)):
+            if passage := network.find(text, claim.text, text.sentences_at(claim.evidence)):
                 passages.append(passage)
                 allowed.append([answer in claim.allowed for answer in ANSWERS])
                 disputed.append(np.nan if claim.disputed is None else claim.disputed)
-                evidence.append(evidence_shares(article, claim)[passage.sentences])
+                evidence.append(evidence_shares(text, claim)[passage.sentences])
     return ClaimGold(passages, np.array(allowed), np.array(disputed, np.float32), evidence)

@@ -11,13 +11,13 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from ..labels import VERDICT_LABELS
-from ..nn.lora import add_adapters
-from ..nn.losses import allowed_set_loss, binary_loss
-from ..nn.ranges import pool
-from .article import Article, Lexicon
+from ..encoders.lora import add_adapters
+from ..encoders.losses import allowed_set_loss, binary_loss
+from ..encoders.ranges import pool
+from ..results.labels import VERDICT_LABELS
 from .deberta import Deberta
 from .finder import Finder
+from .indexed_text import IndexedText, Lexicon
 from .passages import Passage, assemble, choose, room_for
 
 #: What the reader can answer. None: the text is silent.
@@ -37,7 +37,17 @@ _PASSAGES_A_PASS = 6
 Window = tuple[int, ...]
 
 
-class Readings(NamedTuple):
+@dataclass(frozen=True)
+class Thresholds:
+    """sentence: one with less than this share of the likeliest one's chance stays out of the passage. evidence: a
+    sentence of less weight is not listed. dispute: a claim is disputed where the probability is over it."""
+
+    sentence: float
+    evidence: float
+    dispute: float
+
+
+class Logits(NamedTuple):
     """For `p` passages. answers (p, answers) and disputed (p,): logits. evidence: a logit for each sentence of each."""
 
     answers: Tensor
@@ -71,7 +81,15 @@ class ClaimNetwork(nn.Module):
     temperature: Tensor
 
     def __init__(
-        self, *, config: str, tokenizer: str, rank: int, layers: int, passage: int, pretrained: Any = None
+        self,
+        *,
+        config: str,
+        tokenizer: str,
+        rank: int,
+        layers: int,
+        passage: int,
+        thresholds: Thresholds,
+        pretrained: Any = None,
     ) -> None:
         from tokenizers import Tokenizer
 
@@ -80,7 +98,7 @@ class ClaimNetwork(nn.Module):
         self.tokenizer.no_padding()
         self.tokenizer.no_truncation()
         self.transformer = Deberta(settings := json.loads(config))
-        self.width, self.passage = self.transformer.width, passage
+        self.width, self.passage, self.thresholds = self.transformer.width, passage, thresholds
         self.frozen = max(len(self.transformer.layers) - layers, 0)
         self.finder = Finder(width=self.width)
         self.output = nn.Linear(self.width, len(ANSWERS) + 1)
@@ -98,24 +116,24 @@ class ClaimNetwork(nn.Module):
     def lexicon(self) -> Lexicon:
         return Lexicon(self.tokenizer, self.transformer.embeddings.weight)
 
-    def find(self, article: Article, claim: str, needed: Sequence[int] | None = None) -> Passage | None:
+    def find(self, text: IndexedText, claim: str, needed: Sequence[int] | None = None) -> Passage | None:
         """The passage for a claim, or None where the gate turns it away. It lets in any claim with `needed`
         sentences, and any on a text that is short enough to be read whole."""
         longest = self.transformer.longest
         pieces = self.lexicon.pieces([claim])[0][: longest * 2 // 3]
-        room, sentences = room_for(pieces, self.passage, longest), list(range(len(article.pieces)))
+        room, sentences = room_for(pieces, self.passage, longest), list(range(len(text.pieces)))
         if not sentences:
             return None
-        if sum(map(len, article.pieces)) > room:
+        if sum(map(len, text.pieces)) > room:
             with torch.no_grad():
-                ranks, related = self.finder.eval()(article, [article.match(claim)])
+                ranks, related = self.finder.eval()(text, [text.match(claim)])
             if needed is None and related < self.finder.threshold:
                 return None
-            sentences = choose(article, ranks[0].softmax(0).cpu().numpy(), room, needed or ())
+            sentences = choose(text, ranks[0].softmax(0).cpu().numpy(), room, self.thresholds.sentence, needed or ())
         opener, *_, closer = self.tokenizer.encode("a").ids
-        return assemble(article, sentences, pieces, (opener, closer), longest)
+        return assemble(text, sentences, pieces, (opener, closer), longest)
 
-    def read(self, passages: list[Passage]) -> Readings:
+    def read(self, passages: list[Passage]) -> Logits:
         windows = [passage.pieces for passage in passages]
         lengths = list(map(len, windows))
         with torch.no_grad():
@@ -129,15 +147,15 @@ class ClaimNetwork(nn.Module):
             evidence.append(self.evidence(hidden)[:, 0])
             gists.append(evidence[-1].softmax(0) @ hidden)
         logits = logits + self.correction(torch.stack(gists))
-        return Readings(logits[:, :-1], logits[:, -1], evidence)
+        return Logits(logits[:, :-1], logits[:, -1], evidence)
 
     def forward(self, gold: ClaimGold) -> Tensor:
         """The loss."""
-        readings = self.read(gold.passages)
-        loss = allowed_set_loss(readings.answers / self.temperature, gold.allowed)
-        loss = loss + 0.5 * binary_loss(readings.disputed, gold.disputed)
-        for logits, shares in zip(readings.evidence, gold.evidence, strict=True):
-            loss = loss - 0.3 * logits.log_softmax(0) @ torch.as_tensor(shares, device=logits.device)
+        logits = self.read(gold.passages)
+        loss = allowed_set_loss(logits.answers / self.temperature, gold.allowed)
+        loss = loss + 0.5 * binary_loss(logits.disputed, gold.disputed)
+        for own, shares in zip(logits.evidence, gold.evidence, strict=True):
+            loss = loss - 0.3 * own.log_softmax(0) @ torch.as_tensor(shares, device=own.device)
         return loss
 
     def _lower(self, windows: list[Window]) -> Tensor:

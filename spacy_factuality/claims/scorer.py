@@ -7,7 +7,7 @@ from spacy.training import Example
 from spacy.util import registry
 
 from ..corpora.gold import get_gold
-from ..pipeline.metrics import prefixed, verdict_scores
+from ..results.metrics import prefixed, verdict_scores
 from .gold import claims_of
 
 

@@ -8,8 +8,8 @@ def download() -> None:
     from spacy.util import load_config
 
     from ..claims.architecture import reader_files
-    from ..hub import load_transformer
-    from ..pipeline.bundled import READER, TRAINED
+    from ..encoders.bundled import READER, TRAINED
+    from ..encoders.hub import load_transformer
 
     encoder = load_config(TRAINED / "base/config.cfg")["components"]["tok2vec"]["model"]
     reader = load_config(TRAINED / READER / "config.cfg")["components"]["claim_factuality"]["model"]

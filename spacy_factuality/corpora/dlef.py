@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
-from ..labels import VERDICT_LABELS
+from ..results.labels import VERDICT_LABELS
 from .markup import check_enclosed, parse_xml, text_and_events
 from .records import Record, check_labels, located
 from .spacing import delete, matched, naturalise

@@ -10,7 +10,7 @@ import srsly
 from spacy.language import Language
 from spacy.tokens import Doc, Span, SpanGroup
 
-from ..labels import MENTION_LABELS, VERDICT_LABELS, coarse_labels
+from ..results.labels import MENTION_LABELS, VERDICT_LABELS, coarse_labels
 from ..text.copies import cut_at
 from ..text.languages import blank
 from .records import Record, as_set, check_labels, check_record

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from ..labels import ROLES, VERDICT_LABELS
+from ..results.labels import ROLES, VERDICT_LABELS
 from .records import Record, read_lines
 
 _LABELS = {"F": "F", "CF": "CF", "P": "PS+", "N": "PS-", "U": "Uu"}

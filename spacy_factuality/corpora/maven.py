@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from ..labels import VERDICT_LABELS
+from ..results.labels import VERDICT_LABELS
 from .jsonl import json_lines
 from .records import Record, as_int, check_labels, located
 from .spacing import join_words

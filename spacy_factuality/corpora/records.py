@@ -6,11 +6,11 @@ from numbers import Real
 from pathlib import Path
 from typing import Any
 
-from ..labels import MENTION_LABELS, ROLES, VERDICT_LABELS
+from ..migrations import GOLD
+from ..results.labels import MENTION_LABELS, ROLES, VERDICT_LABELS, fine_labels
 
 Record = dict[str, Any]
 
-GOLD_VERSION = 1
 _FIELDS = ("id", "lang", "text", "tokens", "spans", "unlabelled", "sentences", "events", "linked")
 
 
@@ -43,6 +43,16 @@ def as_int(value: Any) -> int | None:
     return int(value) if is_number and value % 1 == 0 else None
 
 
+def allowed_row(value: str | list[str] | None) -> list[bool]:
+    """Which of the five labels a gold value allows. None of them where it is unknown."""
+    allowed = fine_labels(as_set(value))
+    return [label in allowed for label in VERDICT_LABELS]
+
+
+def bounds_of(items: list[Record]) -> list[list[int]]:
+    return [[item["start"], item["end"]] for item in items]
+
+
 def check_labels(value: Any, known: tuple[str, ...], what: str) -> None:
     labels = as_set(value) if value is None or isinstance(value, (str, list)) else [value]
     for label in labels:
@@ -54,12 +64,8 @@ def check_record(record: Any) -> Record:
     """The record without other tools' fields, or a ValueError that says what is wrong with it."""
     if not isinstance(record, dict) or not isinstance(record.get("text"), str):
         raise ValueError('A record must be an object with a "text" string.')
-    if record.get("version", GOLD_VERSION) != GOLD_VERSION:
-        raise ValueError(
-            f"The record has format version {record['version']!r}, and this release reads version {GOLD_VERSION}. "
-            "Upgrade spacy_factuality."
-        )
-    clean: Record = {"version": GOLD_VERSION}
+    record = GOLD.upgraded({"version": 1} | record)
+    clean: Record = {"version": GOLD.version}
     clean |= {key: record[key] for key in _FIELDS if record.get(key) is not None}
     text = record["text"]
     if not isinstance(clean.get("lang", ""), str):

@@ -11,8 +11,8 @@ from ..corpora.records import located
 from ..files.articles import Fault, find_name, listed
 from ..files.lines import name_of, read_lines, read_objects
 from ..files.spreadsheet import as_text
-from ..labels import VERDICT_LABELS
-from ..reports import RECORD_VERSION
+from ..migrations import RECORD
+from ..results.labels import VERDICT_LABELS
 from .copies import Fingerprint, hash_runs
 from .dates import read_date
 from .passages import passages
@@ -94,11 +94,7 @@ def with_dates(reports: list[Report], field: str | None, format: str | None) -> 
 
 
 def _report(place: str, record: dict[str, Any], default_id: str) -> Report:
-    if record["version"] != RECORD_VERSION:
-        raise ValueError(
-            f"The record has format version {record['version']!r}, and this release reads version {RECORD_VERSION}. "
-            "Upgrade spacy_factuality."
-        )
+    record = RECORD.upgraded(record)
     id = as_text(record.get("id", default_id))
     fields = {name: as_text(value) for name, value in record.get("fields", {}).items()}
     verdicts = {asked["claim"].strip(): asked["verdict"] for asked in record["asked"]}

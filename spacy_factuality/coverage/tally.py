@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import datetime, time
 
-from ..labels import FACT_OF
+from ..results.labels import FACT_OF
 from .copies import find_originals
 from .results import Answer, Report
 

@@ -13,11 +13,11 @@ from thinc.api import Model, Optimizer, set_dropout_rate
 
 from ..corpora.gold import get_gold
 from ..corpora.records import Record
-from ..extensions import register
-from ..models.wrapping import built
-from ..stored import Results, get_results, on_users_text, set_results
+from ..encoders.wrapping import built
+from ..results.extensions import register
+from ..results.stored import Results, get_results, on_users_text, set_results
 from ..text.copies import IS_PLAIN, PlainCopy, bare_copy, plain_copy
-from ..text.layout import GIVEN_TARGETS
+from ..text.targets import give_targets, given_offsets
 
 #: For a component that is added with no model of its own.
 DEFAULT_TOK2VEC = {
@@ -36,28 +36,6 @@ def claim_attr(attr: str, targets: str | None) -> None:
     if targets == attr:
         raise ValueError(f"targets and attr are both {attr!r}, so results would replace the targets. Rename one.")
     register(attr)
-
-
-def target_bounds(doc: Doc, targets: str) -> np.ndarray:
-    """The (n, 2) token bounds of the given spans, in order. A copy has those of the Doc that it stands for."""
-    targets = GIVEN_TARGETS if GIVEN_TARGETS in doc.spans else targets
-    if targets != "ents" and targets not in doc.spans:
-        raise ValueError(
-            f"targets is {targets!r}, but the Doc has no such span group (it has {list(doc.spans)}). Set "
-            f'doc.spans[{targets!r}] in an earlier component, or use targets="ents" or None.'
-        )
-    spans = doc.ents if targets == "ents" else doc.spans[targets]
-    return np.array(sorted((span.start, span.end) for span in spans if len(span)), dtype=np.int64).reshape(-1, 2)
-
-
-def given_offsets(doc: Doc, targets: str | None) -> list[tuple[int, int]]:
-    """The character offsets of the given spans."""
-    spans = (doc[start:end] for start, end in (target_bounds(doc, targets).tolist() if targets else []))
-    return [(span.start_char, span.end_char) for span in spans]
-
-
-def give_targets(copy: PlainCopy, offsets: list[tuple[int, int]]) -> None:
-    copy.doc.spans[GIVEN_TARGETS] = [copy.doc[start:end] for start, end in copy.tokens(offsets).tolist()]
 
 
 class FactualityPipe(TrainablePipe):

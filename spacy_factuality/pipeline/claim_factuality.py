@@ -12,19 +12,19 @@ from spacy.tokens import Doc
 from spacy.training import Example, validate_examples, validate_get_examples
 from thinc.api import Model, Optimizer, use_ops
 
-from ..claims.answers import answer, named_mentions, plain_claim
-from ..claims.article import Article
+from ..claims.answers import answer, plain_claim
 from ..claims.fitting import fit_finder
 from ..claims.gold import claim_gold, claims_of
+from ..claims.indexed_text import IndexedText
 from ..corpora.gold import get_gold
-from ..labels import VERDICT_LABELS
-from ..locks import lock_of
-from ..models.wrapping import built, deferred, read_weights, write_weights
-from ..stored import get_results
+from ..encoders.bundled import READER, TRAINED, load_bundle, load_model
+from ..encoders.locks import lock_of
+from ..encoders.wrapping import built, deferred, read_weights, trained_weights, write_weights
+from ..results.labels import VERDICT_LABELS
+from ..results.stored import get_results
+from ..results.verdict import Verdict
 from ..text.copies import check_doc
 from ..text.layout import text_of
-from ..verdict import Verdict
-from .bundled import READER, TRAINED, load_bundle, load_model, trained_weights
 
 DEFAULT_READER = {
     "@architectures": "spacy-factuality.ClaimReader.v1",
@@ -54,7 +54,7 @@ class ClaimFactuality(TrainablePipe):
         self.cfg: dict[str, Any] = {}
         self.attr = attr
         #: The text that was asked about last, with its language.
-        self._last: tuple[tuple[str, str], Article] | None = None
+        self._last: tuple[tuple[str, str], IndexedText] | None = None
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -79,12 +79,8 @@ class ClaimFactuality(TrainablePipe):
         plain = [plain_claim(claim, doc.lang_) for claim in claims]
         if not plain:
             return []
-        text, results = text_of(doc), get_results(doc, attr or self.attr)
-        article = self._article(text, doc.lang_)
-        answers = {claim: answer(self.network, article, claim) for claim in dict.fromkeys(plain)}
-        for claim, event in answers.items():
-            if event:
-                event["mentions"] = named_mentions(claim, event["evidence"], text, results)
+        indexed, results = self._indexed(text_of(doc), doc.lang_), get_results(doc, attr or self.attr)
+        answers = {claim: answer(self.network, indexed, claim, results) for claim in dict.fromkeys(plain)}
         return [Verdict(doc, event) if (event := answers[claim]) else None for claim in plain]
 
     def initialize(
@@ -139,11 +135,11 @@ class ClaimFactuality(TrainablePipe):
         read_weights(self.model, Path(path))
         return self
 
-    def _article(self, text: str, lang: str) -> Article:
+    def _indexed(self, text: str, lang: str) -> IndexedText:
         key = text, lang
         with lock_of(self):
             if self._last is None or self._last[0] != key:
-                self._last = key, Article(*key, self.network.lexicon)
+                self._last = key, IndexedText(*key, self.network.lexicon)
             return self._last[1]
 
 

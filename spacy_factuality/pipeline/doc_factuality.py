@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -15,19 +14,21 @@ from thinc.api import Model
 from threadpoolctl import ThreadpoolController
 
 from ..corpora.records import Record
-from ..labels import VERDICT_LABELS
-from ..models.wrapping import token_vectors
-from ..stored import Results, on_users_text
+from ..encoders.wrapping import token_vectors
+from ..events.linking import link_mentions
+from ..events.tagged_text import TaggedText
+from ..results.labels import VERDICT_LABELS
+from ..results.stored import Results, StoredVerdict, get_results, on_users_text
+from ..results.verdict import Verdict
 from ..text.copies import check_doc, plain_copy
 from ..text.layout import get_layout
-from ..verdict import Verdict
+from ..text.targets import target_bounds
+from ..verdicts.gold import GoldBuilder
+from ..verdicts.judging import judge
+from ..verdicts.scopes import Scope, scope_of, scopes
 from .base import DEFAULT_TOK2VEC, FactualityPipe
 from .claim_factuality import bundled_reader, reader_of
-from .document_gold import GoldBuilder
-from .judging import Case, Event, judge
-from .linking import find_events
-from .questions import about_groups
-from .reader import Reader
+from .text_cache import TextCache
 
 _thread_pools = cache(ThreadpoolController)
 
@@ -82,7 +83,7 @@ class DocFactuality(FactualityPipe):
         if max_sentences is not None and max_sentences < 1:
             raise ValueError(f"max_sentences must be at least 1, or null for all sentences, not {max_sentences}.")
         self.link, self.max_sentences = link, max_sentences
-        self.reader = Reader(nlp, self)
+        self.asked = TextCache(self)
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -90,19 +91,19 @@ class DocFactuality(FactualityPipe):
 
     def predict_plain(self, docs: list[Doc]) -> list[Results]:
         self.head.eval()
-        events: list[list[Event]] = [[] for _ in docs]
+        events: list[list[StoredVerdict]] = [[] for _ in docs]
         owners: list[int] = []
         with _inference():
-            for number, found in enumerate(judge(self.head, self._cases(docs, owners), self.max_sentences)):
+            for number, found in enumerate(judge(self.head, self._scopes(docs, owners), self.max_sentences)):
                 events[owners[number]] += found
         return [{"events": own} for own in events]
 
     def from_disk(self, *arguments: Any, **settings: Any) -> "DocFactuality":
-        self.reader.forget()
+        self.asked.forget()
         return super().from_disk(*arguments, **settings)
 
     def from_bytes(self, *arguments: Any, **settings: Any) -> "DocFactuality":
-        self.reader.forget()
+        self.asked.forget()
         return super().from_bytes(*arguments, **settings)
 
     def ask(self, doc: Doc, event: str | Span | Iterable[Span]) -> Verdict | None:
@@ -120,37 +121,35 @@ class DocFactuality(FactualityPipe):
             return None
         self.head.eval()
         with _inference():
-            (found,) = judge(self.head, [self._pointed_at(copy.doc, tokens)], self.max_sentences)
+            text, mentions = self.asked.with_mentions(copy.doc, tokens)
+            scope = scope_of(self.head, text, link_mentions(self.head, text, link=self.link), mentions)
+            (found,) = judge(self.head, [scope], self.max_sentences)
         return Verdict(doc, on_users_text({"events": found}, copy.plain)["events"][0])
 
     def prepare(self, docs: list[Doc], records: list[Record], vectors: list[np.ndarray]) -> Any:
         with torch.no_grad():
             gold = GoldBuilder(self.head, link=self.link, max_sentences=self.max_sentences)
             for doc, record, array in zip(docs, records, vectors, strict=True):
-                gold.add(self.reader.reading(doc, array), record)
+                gold.add(self._text(doc, array), record)
         return gold.finish()
 
     def score(self, examples: Iterable[Example], **settings: Any) -> dict[str, Any]:
         return self.scorer(examples, attr=self.attr, links=self.link) if self.scorer else {}
 
-    def _cases(self, docs: list[Doc], owners: list[int]) -> Iterator[Case]:
-        """Appends to `owners` the number of each case's Doc."""
+    def _scopes(self, docs: list[Doc], owners: list[int]) -> Iterator[Scope]:
+        """Appends to `owners` the number of each scope's Doc."""
         numbers = [number for number, doc in enumerate(docs) if len(get_layout(doc).sentences)]
         arrays = token_vectors(self.model, docs) if numbers else []
         for number in numbers:
-            reading = self.reader.reading(docs[number], arrays[number].cpu().numpy())
-            if self.link and not len(reading.mentions) and (reading.tagged or self.targets):
-                continue
-            events = find_events(self.head, reading, link=self.link)
-            groups = events.groups
-            for questions in about_groups(self.head, reading, events):
-                owners.append(number)
-                yield reading, questions, groups[: len(questions.links)]
-                groups = groups[len(questions.links) :]
+            text = self._text(docs[number], arrays[number].cpu().numpy())
+            if not (self.link and not len(text.mentions) and (text.tagged or self.targets)):
+                for scope in scopes(self.head, text, link_mentions(self.head, text, link=self.link)):
+                    owners.append(number)
+                    yield scope
 
-    def _pointed_at(self, doc: Doc, tokens: list[tuple[int, int]]) -> Case:
-        reading, members = self.reader.read_with(doc, tokens)
-        events = find_events(self.head, reading, link=self.link)
-        members.sort(key=lambda member: -events.shares[member])
-        own = replace(events, groups=[members], prominence=events.shares[members].sum(keepdims=True))
-        return reading, next(about_groups(self.head, reading, own)), [members]
+    def _text(self, doc: Doc, vectors: np.ndarray) -> TaggedText:
+        """For a Doc that has been through the components before this one."""
+        results, given = get_results(doc, self.attr), None
+        if "mentions" not in results:
+            given = target_bounds(doc, self.targets) if self.targets else np.zeros((0, 2), int)
+        return TaggedText(get_layout(doc), vectors, results, given)

@@ -16,20 +16,22 @@ from spacy.training import Example
 from spacy.util import load_model_from_config
 from thinc.api import Config, get_current_ops, use_ops
 
-from ..locks import lock_of
-from ..models.sentence_encoder import sentence_encoders
-from ..nn.transformer import RUNTIMES
-from ..stored import get_results, on_users_text
+from ..encoders.bundled import BUNDLED, load_model
+from ..encoders.locks import lock_of
+from ..encoders.sentence_encoder import sentence_encoders
+from ..encoders.transformer import RUNTIMES
+from ..migrations import PIPELINE
+from ..results.stored import annotate, get_results, on_users_text
+from ..results.verdict import Verdict
 from ..text.copies import check_doc, make_doc, plain_copy, sentences_of
 from ..text.layout import GIVEN_TARGETS
-from ..verdict import Verdict
-from .base import FactualityPipe, claim_attr, give_targets, given_offsets
-from .bundled import BUNDLED, check_language, check_readable, load_model
+from ..text.readable import check_language, check_readable
+from ..text.targets import give_targets, given_offsets
+from .base import FactualityPipe, claim_attr
 from .claim_factuality import ClaimFactuality, bundled_reader_pipeline, holding_reader, reader_of
 from .doc_factuality import DocFactuality
-from .token_factuality import TokenFactuality, annotate
+from .token_factuality import TokenFactuality
 
-PIPELINE_VERSION = 1
 #: Sentences are sorted by length across about this many tokens, which also bounds the memory of a stream.
 _BATCH_TOKENS = 12_000
 
@@ -148,26 +150,25 @@ class Factuality(Pipe):
     def score(self, examples: Iterable[Example], **settings: Any) -> dict[str, Any]:
         # The host's own components may be scored on data that has none of our gold.
         examples = [example for example in examples if self.attr in example.reference.spans]
-        scoring = [*self._own(), *filter(None, [reader_of(self.inner)])]
+        scoring: list[Any] = [*self._own(), *filter(None, [reader_of(self.inner)])]
         return {key: value for component in scoring for key, value in component.score(examples).items()}
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         self.export(Path(path) / "pipeline")
-        srsly.write_json(Path(path) / "format.json", {"version": PIPELINE_VERSION})
+        srsly.write_json(Path(path) / "format.json", {"version": PIPELINE.version})
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "Factuality":
-        _check_version(srsly.read_json(Path(path) / "format.json"))
+        PIPELINE.upgraded(srsly.read_json(Path(path) / "format.json"))
         self._restore(spacy.load(Path(path) / "pipeline"))
         return self
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         with self._as_saved() as inner:
-            saved = {"version": PIPELINE_VERSION, "config": inner.config.to_str(), "data": inner.to_bytes()}
+            saved = {"version": PIPELINE.version, "config": inner.config.to_str(), "data": inner.to_bytes()}
         return srsly.msgpack_dumps(saved)
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "Factuality":
-        saved = srsly.msgpack_loads(data)
-        _check_version(saved)
+        saved = PIPELINE.upgraded(srsly.msgpack_loads(data))
         self._restore(
             load_model_from_config(Config().from_str(saved["config"], interpolate=False)).from_bytes(saved["data"])
         )
@@ -181,8 +182,8 @@ class Factuality(Pipe):
         own = [component for _, component in inner.pipeline if isinstance(component, FactualityPipe)]
         if not own:
             raise ValueError(
-                f"The pipeline {self.settings.model!r} has no token_factuality or doc_factuality component. Set model to "
-                '"base", "small" or a pipeline that was trained with them.'
+                f"The pipeline {self.settings.model!r} has no token_factuality or doc_factuality component. "
+                'Set model to "base", "small" or a pipeline that was trained with them.'
             )
         for component in own:
             component.attr, component.targets = self.attr, GIVEN_TARGETS if self.settings.targets else None
@@ -259,11 +260,3 @@ def _batches(stream: Iterable[Doc], most: int) -> Iterator[list[Doc]]:
             batch, tokens = [], 0
     if batch:
         yield batch
-
-
-def _check_version(saved: dict[str, Any]) -> None:
-    if saved["version"] != PIPELINE_VERSION:
-        raise ValueError(
-            f"The saved component has format version {saved['version']}, and this release reads version "
-            f"{PIPELINE_VERSION}. Upgrade spacy_factuality."
-        )

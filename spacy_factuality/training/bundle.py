@@ -14,16 +14,16 @@ from spacy.language import Language
 from spacy.training import Example
 from thinc.api import Config
 
-from ..claims.article import Article
 from ..claims.gold import claims_of
+from ..claims.indexed_text import IndexedText
 from ..claims.network import ANSWERS, ClaimNetwork
 from ..corpora.gold import get_gold
-from ..corpora.records import as_set
-from ..labels import coarse_labels
-from ..pipeline.bundled import load_model, trained_weights
+from ..corpora.records import allowed_row, as_set
+from ..encoders.bundled import load_model
+from ..encoders.wrapping import trained_weights
 from ..pipeline.claim_factuality import reader_of
-from ..pipeline.tagger_gold import allowed_row
-from ..stored import find_mention, get_results
+from ..results.labels import coarse_labels
+from ..results.stored import find_mention, get_results
 from .cache import use_cache
 from .reader import GOLD_TARGETS, make_reader
 
@@ -44,8 +44,9 @@ def calibrate_mentions(nlp: Language, examples: list[Example]) -> None:
     for example, doc in zip(examples, docs, strict=True):
         results = get_results(doc, tagger.attr)
         for span in get_gold(example.reference).get("spans", []):
-            scores.append(results["mentions"]["scores"][find_mention(results, span["start"], span["end"])])
-            allowed.append(allowed_row(coarse_labels(as_set(span.get("label")))))
+            if (number := find_mention(results, span["start"], span["end"])) is not None:
+                scores.append(results["mentions"]["scores"][number])
+                allowed.append(allowed_row(coarse_labels(as_set(span.get("label")))))
     tagger.targets = None
     tagger.head.temperature *= fit_temperature(scores, allowed)
 
@@ -65,9 +66,9 @@ def calibrate_verdicts(nlp: Language, examples: list[Example]) -> None:
 def calibrate_claims(network: ClaimNetwork, examples: list[Example]) -> None:
     scores, allowed = [], []
     for record in (get_gold(example.reference) for example in examples):
-        article = Article(record["text"], record["lang"], network.lexicon)
+        text = IndexedText(record["text"], record["lang"], network.lexicon)
         for claim in claims_of(record):
-            if passage := network.find(article, claim.text):
+            if passage := network.find(text, claim.text):
                 scores.append(network.read([passage]).answers[0].softmax(0).tolist())
                 allowed.append([answer in claim.allowed for answer in ANSWERS])
     network.temperature.fill_(fit_temperature(scores, allowed))

@@ -13,8 +13,8 @@ from spacy.util import registry
 from thinc.api import get_torch_default_device
 from torch import Tensor
 
-from ..models.wrapping import deferred
-from ..nn.transformer import Window
+from ..encoders.transformer import Window
+from ..encoders.wrapping import deferred
 
 
 class FeatureCache:

@@ -12,12 +12,12 @@ from ..claims.gold import claims_of
 from ..claims.scorer import score_claims
 from ..corpora.gold import get_gold
 from ..corpora.records import Record
-from ..models.sentence_encoder import sentence_encoders
+from ..encoders.bundled import load_model
+from ..encoders.sentence_encoder import sentence_encoders
+from ..mentions.scorer import has_events_to_find, score_mentions
 from ..pipeline.base import FactualityPipe
-from ..pipeline.bundled import load_model
 from ..pipeline.claim_factuality import bundled_reader, reader_of
 from ..pipeline.factuality import Factuality, Settings
-from ..pipeline.mention_scorer import has_events_to_find, score_mentions
 from ..pipeline.token_factuality import TokenFactuality
 from .reader import GOLD_TARGETS, make_example
 

@@ -13,9 +13,9 @@ from ..console import plain_errors, replacing
 from ..corpora.formats import read_records
 from ..corpora.gold import record_to_doc
 from ..corpora.records import Record, check_labels, check_record, located, read_lines
-from ..labels import MENTION_LABELS
-from ..pipeline.metrics import label_scores
-from ..stored import best, find_mention, get_results, mention_scores
+from ..results.labels import MENTION_LABELS
+from ..results.metrics import label_scores
+from ..results.stored import best, find_mention, get_results, mention_scores
 from .editing import split_sentences
 from .evaluation import annotate_gold, load_pipeline
 from .fact_splits import split_fact

@@ -16,7 +16,7 @@ import typer
 
 from ..corpora.formats import read_records
 from ..corpora.records import Record, as_set
-from ..labels import fine_labels
+from ..results.labels import fine_labels
 from .editing import join, recase, split_sentences
 
 Corpora = dict[str, list[Record]]

@@ -13,7 +13,7 @@ from spacy.util import registry
 
 from ..corpora.formats import read_records
 from ..corpora.gold import get_gold, record_to_doc, settle_docs
-from ..pipeline.tagger_gold import bounds_of
+from ..corpora.records import bounds_of
 from ..text.copies import IS_PLAIN
 from ..text.languages import blank
 from ..text.layout import GIVEN_SENTENCES, get_layout

@@ -7,9 +7,9 @@ from spacy.language import Language
 from spacy.training import Example
 
 from ..corpora.gold import get_gold, set_unlabelled
-from ..pipeline.bundled import TRAINED
+from ..encoders.bundled import TRAINED
 from ..pipeline.token_factuality import TokenFactuality
-from ..stored import get_results
+from ..results.stored import get_results
 from ..text.copies import bare_copy
 
 SAMPLE = TRAINED / "rehearsal" / "sample.jsonl"

@@ -15,9 +15,9 @@ from spacy.tokens import Doc
 
 from ..corpora.formats import read_records
 from ..corpora.records import Record
-from ..labels import ROLES, VERDICT_LABELS
-from ..pipeline.bundled import load_model
-from ..stored import get_results
+from ..encoders.bundled import load_model
+from ..results.labels import ROLES, VERDICT_LABELS
+from ..results.stored import get_results
 from ..text.languages import blank
 from .cache import use_cache
 from .editing import split_sentences

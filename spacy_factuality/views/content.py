@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from spacy.tokens import Doc
 
-from ..stored import get_results
-from ..verdict import Verdict
+from ..results.stored import get_results
+from ..results.verdict import Verdict
 
 Asked = Mapping[str, Verdict | None]
 

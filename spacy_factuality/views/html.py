@@ -4,7 +4,7 @@ from functools import partial
 
 from spacy.tokens import Doc
 
-from ..labels import MENTION_LABELS
+from ..results.labels import MENTION_LABELS
 from .chart import LANES, chart_points
 from .content import MEANINGS, Asked, entries, one_line
 from .marking import Mention, stretches

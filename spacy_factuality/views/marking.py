@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from spacy.tokens import Doc
 
-from ..stored import best, get_results, mention_scores
+from ..results.stored import best, get_results, mention_scores
 
 
 @dataclass(eq=False)

@@ -6,7 +6,7 @@ from rich.table import Table
 from rich.text import Text
 from spacy.tokens import Doc
 
-from ..labels import FACT_OF, MENTION_LABELS
+from ..results.labels import FACT_OF, MENTION_LABELS
 from .content import MEANINGS, Asked, Entry, entries, one_line, printable
 from .marking import stretches
 

@@ -7,7 +7,7 @@ import srsly
 from spacy.tokens import DocBin, Span
 
 from spacy_factuality.corpora.gold import get_gold, record_to_doc
-from spacy_factuality.pipeline.tagger_gold import tagger_gold
+from spacy_factuality.mentions.gold import tagger_gold
 from spacy_factuality.training.reader import make_example, make_reader
 
 NLP = spacy.blank("en")

@@ -6,8 +6,8 @@ import numpy as np
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
+from spacy_factuality.events.words import shared_words
 from spacy_factuality.pipeline import questions
-from spacy_factuality.pipeline.features.words import shared_words
 from spacy_factuality.text.layout import get_layout
 
 

@@ -3,12 +3,12 @@ import spacy
 
 from spacy_factuality import Verdict
 from spacy_factuality.corpora.gold import record_to_doc
-from spacy_factuality.labels import VERDICT_LABELS
-from spacy_factuality.pipeline.mention_scorer import score_mentions
-from spacy_factuality.pipeline.metrics import calibration_error, label_scores
-from spacy_factuality.pipeline.verdict_scorer import score_verdicts
-from spacy_factuality.stored import set_results
+from spacy_factuality.mentions.scorer import score_mentions
+from spacy_factuality.results.labels import VERDICT_LABELS
+from spacy_factuality.results.metrics import calibration_error, label_scores
+from spacy_factuality.results.stored import set_results
 from spacy_factuality.training.reader import make_example
+from spacy_factuality.verdicts.scorer import score_verdicts
 
 TEXT = "a b c d e f"
 

@@ -6,7 +6,7 @@ import pytest
 import spacy
 from thinc.api import Adam
 
-from spacy_factuality.models.word_rnn import build_word_rnn
+from spacy_factuality.encoders.word_encoder import build_word_rnn
 
 TEXT = "The mayor resigned on Monday. The mill did not close."
 

@@ -12,7 +12,7 @@ from tqdm import tqdm
 
 from ...corpora.gold import record_to_doc
 from ...corpora.records import Record
-from ...nn.ranges import pool
+from ...encoders.ranges import pool
 from ...text.copies import IS_PLAIN
 from ...text.layout import get_layout
 from ..cache import use_cache

@@ -4,7 +4,7 @@ from statistics import mean, stdev
 
 from wasabi import MarkdownRenderer
 
-from ...pipeline.verdict_scorer import AVERAGED
+from ...results.metrics import AVERAGED_VERDICTS
 from .runs import Result
 
 _AVERAGES = {
@@ -20,7 +20,9 @@ _AVERAGES = {
 def results_table(results: dict[str, list[Result]]) -> str:
     """Markdown: each test figure's mean and standard deviation over the runs that have gold for it."""
     rows = {system: [_figures(result["test"]) for result in runs] for system, runs in results.items()}
-    columns = [name for name in (*AVERAGED, *_AVERAGES) if any(name in run for runs in rows.values() for run in runs)]
+    columns = [
+        name for name in (*AVERAGED_VERDICTS, *_AVERAGES) if any(name in run for runs in rows.values() for run in runs)
+    ]
     cells = [
         [system, *(_spread([run[name] for run in runs if name in run]) for name in columns)]
         for system, runs in rows.items()
@@ -29,7 +31,7 @@ def results_table(results: dict[str, list[Result]]) -> str:
 
 
 def _figures(scores: Result) -> dict[str, float]:
-    present = [label for label in AVERAGED if any(scores["verdict_confusion"][label].values())]
+    present = [label for label in AVERAGED_VERDICTS if any(scores["verdict_confusion"][label].values())]
     figures = {label: scores["verdict_per_type"][label]["f"] for label in present}
     figures |= {name: scores[f"verdict_{key}"] for name, key in _AVERAGES.items()}
     return {name: 100 * value for name, value in figures.items() if value is not None}

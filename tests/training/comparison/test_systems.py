@@ -6,7 +6,7 @@ import spacy
 import torch
 from thinc.api import Adam
 
-from spacy_factuality.models.wrapping import deferred
+from spacy_factuality.encoders.wrapping import deferred
 from spacy_factuality.training.comparison import fitting
 from spacy_factuality.training.comparison.configs import system_config
 from spacy_factuality.training.comparison.features import Features

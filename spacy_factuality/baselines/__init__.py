@@ -1,0 +1,1 @@
+"""The ULGN paper's other systems. Only training and the entry points use them."""

@@ -1,1 +1,0 @@
-"""What the document level knows of a text, as numbers: how its mentions and sentences relate to an event."""

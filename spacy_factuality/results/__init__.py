@@ -1,0 +1,1 @@
+"""What a Doc stores, the labels in it, and how users and scorers read it."""
