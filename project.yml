@@ -6,7 +6,7 @@ vars:  # Write paths with /, on Windows too: `spacy project` reads a backslash a
   name: custom  # of the folders under corpus/ and training/
   train: assets/starter/train.jsonl  # in any format that `convert` reads
   dev: assets/starter/dev.jsonl
-  config: configs/cnn.cfg  # or configs/transformer.cfg, or configs/finetune.cfg
+  config: configs/cnn.cfg  # or configs/transformer.cfg, configs/finetune.cfg or configs/finetune-claims.cfg
   gpu: -1  # the number of a GPU, or -1 for the CPU
   corpora: assets/corpora  # the public corpora: downloaded here unless they are there already
   dlef: assets/corpora/dlef/english.xml  # your copy of DLEF: see docs/papers.md
@@ -22,6 +22,7 @@ workflows:
   train: [convert, fit, evaluate]
   base: [corpora, mix, base-mentions, base-verdicts]
   small: [corpora, mix, small-mentions, small-verdicts]
+  claims: [corpora, claims-mix, claims-first, claims-further]
   fact: [fact-data, fact-network, fact-transformer, fact-answers, fact-table]
   ablations: [corpora, compare-fnc1]
 
@@ -69,6 +70,7 @@ commands:
     script:
       - python -m spacy_factuality.training.step spacy_factuality.training.fetch "${vars.corpora}"
       - python -m spacy_factuality.training.step spacy_factuality.training.public "${vars.corpora}" corpus/public
+    deps: [assets/claims]
     outputs: [corpus/public]
 
   - name: mix
@@ -113,6 +115,33 @@ commands:
       - python -m spacy_factuality.training.bundle training/small/model-best corpus/mix spacy_factuality/trained/small
     deps: [configs/verdicts.cfg, training/small-mentions/model-best, corpus/mix/verdicts-train]
     outputs: [training/small/model-best]
+
+  - name: claims-mix
+    help: Mix the labelled claims and the other corpora into the claim reader's training and dev data
+    script:
+      - python -m spacy_factuality.training.mix_claims assets/written corpus/public corpus/mix
+    deps: [assets/written, corpus/public]
+    outputs: [corpus/mix/claims-train, corpus/mix/claims-further, corpus/mix/claims-dev]
+
+  - name: claims-first
+    help: Fit the claim reader's finder, and train its adapters and head
+    script:
+      - python -m spacy train configs/claims.cfg --output training/claims-first --gpu-id ${vars.gpu}
+    deps: [configs/claims.cfg, corpus/mix/claims-train]
+    outputs: [training/claims-first/model-last]
+
+  - name: claims-further
+    help: Train the claim reader further on the hard kinds, calibrate, and replace the bundled weights
+    script:
+      - >-
+        python -m spacy train configs/claims.cfg --output training/claims --gpu-id ${vars.gpu}
+        --paths.start training/claims-first/model-last --paths.train corpus/mix/claims-further
+        --training.max_steps 260 --training.eval_frequency 260 --training.optimizer.learn_rate.initial_rate 0.0004
+      - >-
+        python -m spacy_factuality.training.bundle training/claims/model-last corpus/mix
+        spacy_factuality/trained/claims --cache training/cache
+    deps: [configs/claims.cfg, training/claims-first/model-last, corpus/mix/claims-further]
+    outputs: [training/claims/model-last]
 
   - name: dlef
     help: Run the ULGN paper's ten-fold protocol on your copy of DLEF. Run it again to resume

@@ -22,7 +22,7 @@ def measure(name: str, model: str, path: Path, launched: float) -> dict[str, Any
     workload = json.loads(path.read_text())
     system.seconds(workload["warm_up"])
     result["words_a_second"] = count_words(workload["timed"]) / system.seconds(workload["timed"])
-    result["peak_mb"] = _megabytes("VmHWM")
+    result["peak_mb"] = megabytes("VmHWM")
     if name in ("base", "small") and isinstance(system, Factuality):
         if workload["stream_seconds"]:
             result["stream"] = _stream(system, workload["all"], workload["stream_seconds"])
@@ -42,7 +42,7 @@ def _stream(system: Factuality, texts: list[str], seconds: float) -> dict[str, A
     words, start = 0, time.perf_counter()
     for doc in system.nlp.pipe(endless):
         words += count_words([doc.text])
-        memory.append(_megabytes("VmRSS"))
+        memory.append(megabytes("VmRSS"))
         if time.perf_counter() - start > seconds and len(memory) >= 4:
             break
     quarters = [max(memory[len(memory) * part // 4 : len(memory) * (part + 1) // 4]) for part in range(4)]
@@ -56,7 +56,7 @@ def _long_text(system: Factuality, sentences: list[str]) -> dict[str, Any]:
     doc = system.nlp(text)
     seconds = time.perf_counter() - start
     reached_end = any(span.start_char >= len(text) - len(sentences[-1]) for span in doc.spans["factuality"])
-    peak = _megabytes("VmHWM")
+    peak = megabytes("VmHWM")
     del doc
 
     ends = [word.end() for word in re.finditer(r"\S+", text)]
@@ -69,7 +69,7 @@ def _long_text(system: Factuality, sentences: list[str]) -> dict[str, Any]:
     return {"words": len(ends), "seconds": seconds, "tenth_seconds": mean(tenths), "peak_mb": peak, "end": reached_end}
 
 
-def _megabytes(field: str) -> float:
+def megabytes(field: str) -> float:
     """From Linux's /proc. The peak that `getrusage` gives would include the parent's."""
     fields = dict(line.split(":", 1) for line in Path("/proc/self/status").read_text().splitlines())
     return int(fields[field].split()[0]) * 1024 / 1e6

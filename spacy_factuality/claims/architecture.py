@@ -22,6 +22,7 @@ def build_claim_reader(
     rank: int = 16,
     layers: int = 6,
     passage: int = 104,
+    words: int = 40_000,
     sentence_threshold: float = 0.02,
     evidence_threshold: float = 0.05,
     dispute_threshold: float = 0.5,
@@ -31,7 +32,7 @@ def build_claim_reader(
     if min(rank, layers, passage) < 1:
         raise ValueError(f"rank, layers and passage must be at least 1, not {rank}, {layers} and {passage}.")
     thresholds = Thresholds(sentence_threshold, evidence_threshold, dispute_threshold)
-    layer = wrap(partial(ClaimNetwork, rank=rank, layers=layers, passage=passage, thresholds=thresholds))
+    layer = wrap(partial(ClaimNetwork, rank=rank, layers=layers, passage=passage, words=words, thresholds=thresholds))
     return Model(
         "claim_reader",
         _forward,

@@ -1,6 +1,7 @@
 """Fit the finder. It takes minutes where the cross-encoder takes an hour, and has to come first: it picks passages."""
 
 import random
+from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,10 +11,10 @@ from torch.nn import functional
 from ..corpora.records import Record
 from .finder import Finder
 from .gold import claims_of, evidence_shares
-from .indexed_text import IndexedText, Match
+from .indexed_text import IndexedText, Match, words_of
 from .network import ClaimNetwork
 
-_EPOCHS, _RATE, _TEXTS_A_STEP = 6, 0.004, 4
+_EPOCHS, _RATE, _TEXTS_A_STEP = 5, 0.004, 4
 #: Claims on other texts, which the gate learns to turn away, for each text.
 _STRANGERS = 4
 #: The share of claims with a verdict that the gate may turn away. With few texts to tell from, it stays open.
@@ -30,8 +31,15 @@ class _Lesson:
     related: torch.Tensor
 
 
-def fit_finder(network: ClaimNetwork, records: list[Record]) -> None:
+def fit_finder(network: ClaimNetwork, records: list[Record], teacher: dict[str, str] | None = None) -> None:
+    """`teacher` has the "name" and "revision" of a sentence encoder. Without it, only spelling counts."""
     claims = [claim.text for record in records for claim in claims_of(record)]
+    if teacher:
+        texts = {*claims, *(record["text"] for record in records)}
+        counts = Counter(word.lower() for text in sorted(texts) for word in words_of(text))
+        network.finder.meanings.distil(
+            [word for word, _ in counts.most_common()], teacher["name"], teacher.get("revision")
+        )
     lessons = [lesson for record in records if (lesson := _lesson(network, record, claims))]
     if not lessons:
         return

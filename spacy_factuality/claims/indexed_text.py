@@ -15,41 +15,57 @@ from ..encoders.columns import Columns
 from ..encoders.ranges import expand, pool
 from ..text.normalise import normalise, overlapping
 from ..text.sentences import sentence_bounds
+from .meanings import Meanings
 
 _WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W\u3040-\u30ff\u3400-\u9fff]{1,40}")
 _STEM_LETTERS = 5
 #: A longer sentence is cut evenly. In UTF-8 bytes, which follow word pieces in any script better than characters do.
 _LONGEST_SENTENCE = 700
 
-WORD_FEATURES = Columns("rarity", "length", "capital", "digit", "best_likeness", "stem_found", "word_found", "spread")
-MATCH_FEATURES = Columns("likeness", "same_stem", "same_word", "likeness_behind_best", "pair_follows")
+WORD_FEATURES = Columns(
+    "rarity",
+    "length",
+    "capital",
+    "digit",
+    "has_meaning",
+    "best_likeness",
+    "best_meaning",
+    "stem_found",
+    "word_found",
+    "spread",
+)
+MATCH_FEATURES = Columns(
+    "likeness", "meaning", "meaning_behind_best", "same_stem", "same_word", "likeness_behind_best", "pair_follows"
+)
 SENTENCE_FEATURES = Columns("first", "early", "place", "last", "length", "question", "quote", "count")
 
 
 @dataclass
 class Words:
-    """Word types in lower case: unit vectors (n, width) from the model's embeddings, stems, and rarity (n,)."""
+    """Word types in lower case: their stems, their rarity (n,), and unit vectors from the model's embeddings and from
+    the table of meanings."""
 
     types: list[str]
     stems: np.ndarray
-    vectors: Tensor
     rarity: Tensor
+    embedded: Tensor
+    meanings: Tensor
 
 
 @dataclass
 class Match:
-    """A claim's `w` words against `s` sentences: vectors (w, width), words (w, features), pairs (w, s, features)."""
+    """A claim's `w` words against `s` sentences: meanings (w, width), words (w, features), pairs (w, s, features)."""
 
-    vectors: Tensor
+    meanings: Tensor
     words: Tensor
     pairs: Tensor
 
 
 class Lexicon:
-    """Word pieces and static word vectors, from a pretrained model's tokenizer and embeddings."""
+    """Word pieces and static word vectors."""
 
-    def __init__(self, tokenizer: Any, embeddings: Tensor) -> None:
-        self.tokenizer, self.embeddings = tokenizer, embeddings
+    def __init__(self, tokenizer: Any, embeddings: Tensor, meanings: Meanings) -> None:
+        self.tokenizer, self.embeddings, self.meanings = tokenizer, embeddings, meanings
         self.centre = embeddings[:: max(len(embeddings) // 2000, 1)].float().mean(0)
 
     def pieces(self, texts: list[str]) -> list[list[int]]:
@@ -66,11 +82,13 @@ class Lexicon:
             places, table, torch.as_tensor(bounds[:, 0]), mode="sum", per_sample_weights=rarity[:, 0]
         )
         stems = np.array([_stem(word) for word in types])
-        return Words(types, stems, functional.normalize(vectors), pool(rarity, bounds, "max")[:, 0])
+        return Words(
+            types, stems, pool(rarity, bounds, "max")[:, 0], functional.normalize(vectors), self.meanings(types)
+        )
 
 
 class IndexedText:
-    """For each sentence: `bounds` (offsets in the user's text), `pieces`, `vectors` and `features`."""
+    """For each sentence: `bounds` (offsets in the user's text), `pieces`, `meanings` and `features`."""
 
     def __init__(self, text: str, lang: str, lexicon: Lexicon) -> None:
         plain, self.original, self.lexicon = normalise(text, lang), text, lexicon
@@ -80,27 +98,30 @@ class IndexedText:
         if not sentences:
             return
         numbers: dict[str, int] = {}
-        tokens = [[numbers.setdefault(word.lower(), len(numbers)) for word in _words(own)] for own in sentences]
+        tokens = [[numbers.setdefault(word.lower(), len(numbers)) for word in words_of(own)] for own in sentences]
         self.words = lexicon.words(list(numbers))
         self._numbers, self._ranges = numbers, _ranges(list(map(len, tokens)))
         self._tokens = torch.tensor([number for own in tokens for number in own])
-        offsets, weights = torch.as_tensor(self._ranges[:, 0]), self.words.rarity[self._tokens] + 0.5
-        self.vectors = functional.normalize(
-            functional.embedding_bag(self._tokens, self.words.vectors, offsets, mode="sum", per_sample_weights=weights)
+        offsets, weights = torch.as_tensor(self._ranges[:, 0]), self.words.rarity[self._tokens] + 0.05
+        self.meanings = functional.normalize(
+            functional.embedding_bag(self._tokens, self.words.meanings, offsets, mode="sum", per_sample_weights=weights)
         )
         self.features = _sentence_features(sentences, tokens)
 
     def match(self, claim: str) -> Match:
-        written = _words(claim)
+        written = words_of(claim)
         words = self.lexicon.words([word.lower() for word in written])
         own = torch.tensor([self._numbers.get(word, -1) for word in words.types])
-        likeness = (self.words.vectors @ words.vectors.T).clamp(0, 0.6) / 0.3
+        likeness = (self.words.embedded @ words.embedded.T).clamp(0, 0.6) / 0.3
         same_stem = torch.as_tensor(self.words.stems[:, None] == words.stems)[self._tokens]
         follows = same_stem & functional.pad(same_stem, (1, 0, 1, 0))[:-1, :-1]
-        by_token = likeness[self._tokens], same_stem, self._tokens[:, None] == own, follows
-        alike, stem, word, pair = (pool(part.float(), self._ranges, "max").T for part in by_token)
+        meaning = 2 * (self.words.meanings @ words.meanings.T)
+        by_token = likeness[self._tokens], meaning[self._tokens], same_stem, self._tokens[:, None] == own, follows
+        alike, akin, stem, word, pair = (pool(part.float(), self._ranges, "max").T for part in by_token)
         pairs = {
             "likeness": alike,
+            "meaning": akin,
+            "meaning_behind_best": 2 * (akin - akin.amax(1, keepdim=True)),
             "same_stem": stem,
             "same_word": word,
             "likeness_behind_best": 2 * (alike - alike.amax(1, keepdim=True)),
@@ -112,12 +133,14 @@ class IndexedText:
             "capital": torch.tensor([float(word[0].isupper()) for word in written]),
             "digit": torch.tensor([float(word[0].isdigit()) for word in written]),
             "best_likeness": alike.amax(1),
+            "has_meaning": words.meanings.any(1),
+            "best_meaning": akin.amax(1),
             "stem_found": stem.amax(1),
             "word_found": word.amax(1),
             "spread": stem.sum(1).log1p().clamp(max=3) / 2,
         }
         columns = WORD_FEATURES.stack((len(written),), facts), MATCH_FEATURES.stack(alike.shape, pairs)
-        return Match(words.vectors, *map(torch.as_tensor, columns))
+        return Match(words.meanings, *map(torch.as_tensor, columns))
 
     def sentences_at(self, ranges: list[list[int]]) -> list[int]:
         """The sentences that the ranges of the user's text overlap, in the order of the ranges."""
@@ -128,7 +151,7 @@ def stems_of(text: str) -> set[str]:
     return {_stem(word.lower()) for word in _WORD.findall(text)}
 
 
-def _words(text: str) -> list[str]:
+def words_of(text: str) -> list[str]:
     return _WORD.findall(text) or ["."]
 
 

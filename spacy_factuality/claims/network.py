@@ -75,7 +75,7 @@ class ClaimNetwork(nn.Module):
     """config, tokenizer: the pretrained model's files, as JSON.
     pretrained: its weights. Without them all weights are left for `load_state_dict`.
     rank, layers: of the adapters, and how many of the upper layers have them.
-    passage: the pieces of text that go with the shortest claim.
+    passage: the pieces of text that go with the shortest claim. words: the size of the finder's table.
     """
 
     temperature: Tensor
@@ -88,6 +88,7 @@ class ClaimNetwork(nn.Module):
         rank: int,
         layers: int,
         passage: int,
+        words: int,
         thresholds: Thresholds,
         pretrained: Any = None,
     ) -> None:
@@ -100,7 +101,7 @@ class ClaimNetwork(nn.Module):
         self.transformer = Deberta(settings := json.loads(config))
         self.width, self.passage, self.thresholds = self.transformer.width, passage, thresholds
         self.frozen = max(len(self.transformer.layers) - layers, 0)
-        self.finder = Finder(width=self.width)
+        self.finder = Finder(words=words)
         self.output = nn.Linear(self.width, len(ANSWERS) + 1)
         self.sentences, self.claims = nn.Linear(self.width, _HEAD_WIDTH), nn.Linear(self.width, _HEAD_WIDTH)
         self.evidence, self.correction = nn.Linear(_HEAD_WIDTH, 1), nn.Linear(_HEAD_WIDTH, len(ANSWERS) + 1)
@@ -114,7 +115,7 @@ class ClaimNetwork(nn.Module):
 
     @cached_property
     def lexicon(self) -> Lexicon:
-        return Lexicon(self.tokenizer, self.transformer.embeddings.weight)
+        return Lexicon(self.tokenizer, self.transformer.embeddings.weight, self.finder.meanings)
 
     def find(self, text: IndexedText, claim: str, needed: Sequence[int] | None = None) -> Passage | None:
         """The passage for a claim, or None where the gate turns it away. It lets in any claim with `needed`

@@ -84,10 +84,15 @@ class ClaimFactuality(TrainablePipe):
         return [Verdict(doc, event) if (event := answers[claim]) else None for claim in plain]
 
     def initialize(
-        self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None, start: str | None = None
+        self,
+        get_examples: Callable[[], Iterable[Example]],
+        *,
+        nlp: Language | None = None,
+        start: str | None = None,
+        teacher: dict[str, str] | None = None,
     ) -> None:
         """`start` is "bundled", or the folder of a trained pipeline, whose reader this one goes on from. Without it,
-        the finder is fitted on the examples here. Training then leaves the finder as it is."""
+        the finder is fitted on the examples here, with `teacher`. Training then leaves the finder as it is."""
         validate_get_examples(get_examples, "ClaimFactuality.initialize")
         records = [get_gold(example.reference, self.attr) for example in get_examples()]
         if not any(map(claims_of, records)):
@@ -95,7 +100,7 @@ class ClaimFactuality(TrainablePipe):
         self._last = None
         self.model.initialize()
         if start is None:
-            fit_finder(self.network, records)
+            fit_finder(self.network, records, teacher)
             return
         source = bundled_reader(self.model.ops.name) if start == "bundled" else reader_of(load_model(start))
         shapes = {key: value.shape for key, value in trained_weights(self.model).items()}

@@ -80,7 +80,7 @@ def write_bundle(nlp: Language, folder: Path) -> None:
     config = nlp.config.interpolate()
     Config({"nlp": config["nlp"], "components": config["components"]}).to_disk(folder / "config.cfg")
     weights = {
-        f"{name}/{key}": value.detach().cpu().half().contiguous()
+        f"{name}/{key}": (value.half() if value.is_floating_point() else value).detach().cpu().contiguous()
         for name, component in nlp.pipeline
         for key, value in trained_weights(getattr(component, "model", None)).items()
     }

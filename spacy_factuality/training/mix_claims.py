@@ -2,7 +2,7 @@
 
     python -m spacy_factuality.training.mix_claims WRITTEN_DIR PUBLIC_DIR OUT_DIR
 
-OUT_DIR gets the folders claims-train and claims-dev. No test split is read.
+OUT_DIR gets the folders claims-train, claims-further and claims-dev. No test split is read.
 """
 
 import random
@@ -19,6 +19,8 @@ from .mix import Corpora, read_written
 
 #: How many claims are drawn from each corpus beside the labelled articles, which are all used.
 _DRAWN = {"inferes": 400, "written": 800, "strangers": 150}
+#: The share of the first stage that the second repeats.
+_REPEATED, _REPEATED_OF = 0.12, {"fnc1": 0.3}
 #: Big stories would drown the others.
 _ARTICLES_A_STORY, _HEADLINES_A_CLAIM = 8, 10
 
@@ -43,6 +45,19 @@ def training_corpora(written: Path, public: Path, chance: random.Random) -> Corp
     }
 
 
+def further_corpora(first: Corpora, chance: random.Random) -> Corpora:
+    """For the second stage: the second round of claims, all rare verdicts, and a sample of the rest."""
+
+    def is_kept(event: Record) -> bool:
+        return event.get("round") == 2 or event.get("verdict") in ("PS-", "Uu") or chance.random() < _REPEATED
+
+    articles = (_with(record, list(filter(is_kept, record["events"]))) for record in first["articles"])
+    others = {
+        name: chance.sample(own, round(len(own) * _REPEATED_OF.get(name, _REPEATED))) for name, own in first.items()
+    }
+    return others | {"articles": [record for record in articles if record["events"]]}
+
+
 def _with(record: Record, events: list[Record]) -> Record:
     return {"lang": record["lang"], "text": record["text"], "events": events}
 
@@ -64,7 +79,9 @@ def _stranger(record: Record, other: Record) -> Record:
 
 def main(written: Path, public: Path, output: Path) -> None:
     dev = {name: list(read_records(public / f"{name}-dev.jsonl")) for name in ("claims", "fnc1")}
-    splits = {"train": training_corpora(written, public, random.Random(0)), "dev": dev | {"fnc1": dev["fnc1"][::3]}}
+    train = training_corpora(written, public, random.Random(0))
+    splits = {"train": train, "further": further_corpora(train, random.Random(0))}
+    splits["dev"] = dev | {"fnc1": dev["fnc1"][::3]}
     for split, corpora in splits.items():
         (folder := output / f"claims-{split}").mkdir(parents=True, exist_ok=True)
         for name, records in corpora.items():
