@@ -1,6 +1,8 @@
 import copy
 import random
+import re
 import shutil
+import string
 from functools import cache
 from pathlib import Path
 
@@ -11,9 +13,11 @@ from spacy.util import fix_random_seed
 
 from spacy_factuality.corpora.formats import read_records
 from spacy_factuality.corpora.gold import record_to_doc
-from spacy_factuality.encoders.bundled import BUNDLED, load_model
+from spacy_factuality.encoders.bundled import BUNDLED, READER, load_model
 from spacy_factuality.encoders.wrapping import deferred
+from spacy_factuality.pipeline import claim_factuality
 from spacy_factuality.reports import to_record
+from spacy_factuality.training.bundle import write_bundle
 from spacy_factuality.training.reader import make_example
 
 TINY_GOLD = Path(__file__).parent / "fixtures" / "en-tiny.txt"
@@ -26,8 +30,107 @@ def tiny_examples():
 
 
 @pytest.fixture(scope="session")
-def tiny_model(tiny_examples, tmp_path_factory):
-    """The folder of a tiny trained pipeline, for `model=`."""
+def tiny_claims():
+    """Makes fresh Examples of the same documents, each with every description: those on other events are absent. The
+    evidence is the last sentence that mentions the event, and a denied rumour is disputed."""
+    records = list(read_records(TINY_GOLD))
+    descriptions = sorted({event["description"] for record in records for event in record["events"]})
+
+    def with_claims(record):
+        others = (text for text in descriptions if "bridge" not in text or "bridge" not in record["text"])
+        claims = {text: {"description": text, "absent": True} for text in others}
+        for event in (event for event in record["events"] if "id" in event):
+            last = max(span["start"] for span in record["spans"] if span.get("event") == event["id"])
+            (home,) = ([s["start"], s["end"]] for s in record["sentences"] if s["start"] <= last < s["end"])
+            is_denied = any("deny" in sentence["roles"] for sentence in record["sentences"])
+            claims[event["description"]] = event | {"main": False, "evidence": [home], "disputed": is_denied}
+        return {"lang": "en", "text": record["text"], "events": list(claims.values())}
+
+    return lambda: [make_example(record_to_doc(with_claims(record))) for record in records]
+
+
+@pytest.fixture(scope="session")
+def tiny_deberta(tmp_path_factory):
+    """The folder of a random DeBERTa-v3 entailment model. Its pieces are the tiny gold's words, and single letters."""
+    from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processors
+    from transformers import DebertaV2Config, DebertaV2ForSequenceClassification
+
+    words = sorted({f"▁{word}" for word in re.findall("[a-z]+", TINY_GOLD.read_text(encoding="utf-8").lower())})
+    pieces = ["[PAD]", "[CLS]", "[SEP]", "[UNK]", "▁", *".,?'", *string.ascii_lowercase, *string.digits, *words]
+    tokenizer = Tokenizer(models.Unigram([(piece, -1.0) for piece in pieces], unk_id=3))
+    tokenizer.normalizer = normalizers.Sequence([normalizers.Nmt(), normalizers.Lowercase()])
+    tokenizer.pre_tokenizer = pre_tokenizers.Metaspace()
+    marks = [("[CLS]", 1), ("[SEP]", 2)]
+    tokenizer.post_processor = processors.TemplateProcessing("[CLS] $A [SEP]", "[CLS] $A [SEP] $B [SEP]", marks)
+    config = DebertaV2Config(
+        vocab_size=len(pieces),
+        hidden_size=32,
+        num_hidden_layers=2,
+        num_attention_heads=2,
+        intermediate_size=32,
+        initializer_range=0.2,
+        max_position_embeddings=256,
+        position_buckets=32,
+        relative_attention=True,
+        pos_att_type=["p2c", "c2p"],
+        share_att_key=True,
+        position_biased_input=False,
+        norm_rel_ebd="layer_norm",
+        id2label=dict(enumerate(["entailment", "neutral", "contradiction"])),
+    )
+    path = tmp_path_factory.mktemp("deberta")
+    fix_random_seed(0)
+    DebertaV2ForSequenceClassification(config).save_pretrained(path)
+    tokenizer.save(str(path / "tokenizer.json"))
+    return str(path)
+
+
+@pytest.fixture(scope="session")
+def new_reader(tiny_deberta):
+    """Makes a pipeline of one `claim_factuality`, not yet initialised. It takes settings of the architecture."""
+
+    def make(**settings):
+        fix_random_seed(0)
+        nlp = spacy.blank("en")
+        model = {"name": tiny_deberta, "revision": None, "rank": 4, "layers": 1} | settings
+        nlp.add_pipe("claim_factuality", config={"model": model})
+        return nlp
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def tiny_reader(new_reader, tiny_claims, tmp_path_factory):
+    """The folder of a pipeline with only a claim reader, which knows `tiny_claims` by heart. For `reader=`."""
+    nlp, examples = new_reader(), tiny_claims()
+    optimizer = nlp.initialize(lambda: examples)
+    optimizer.learn_rate = 0.02
+    assert any(nlp.update(examples, sgd=optimizer)["claim_factuality"] < 0.3 for _ in range(200))
+    path = tmp_path_factory.mktemp("tiny") / "reader"
+    nlp.to_disk(path)
+    return str(path)
+
+
+@pytest.fixture(scope="session")
+def tiny_bundles(tiny_reader, tmp_path_factory):
+    """A folder like spacy_factuality/trained, whose claim reader is the tiny one."""
+    folder = tmp_path_factory.mktemp("trained")
+    write_bundle(spacy.load(tiny_reader), folder / READER)
+    return folder
+
+
+@pytest.fixture
+def tiny_as_bundled(tiny_bundles, monkeypatch):
+    """Makes the tiny reader stand in for the bundled one, in this process and its forks. Gives the cached loader."""
+    load = cache(claim_factuality._load_reader.__wrapped__)
+    monkeypatch.setattr(claim_factuality, "TRAINED", tiny_bundles)
+    monkeypatch.setattr(claim_factuality, "_load_reader", load)
+    return load
+
+
+@pytest.fixture(scope="session")
+def tiny_model(tiny_examples, tiny_reader, tmp_path_factory):
+    """The folder of a tiny trained pipeline that holds the tiny reader, for `model=`."""
     fix_random_seed(0)
     listener = {"@architectures": "spacy.Tok2VecListener.v1", "width": 32, "upstream": "tok2vec"}
     nlp = spacy.blank("en")
@@ -41,6 +144,7 @@ def tiny_model(tiny_examples, tmp_path_factory):
     optimizer.learn_rate = 0.01
     for _ in range(60):
         nlp.update(random.sample(examples, len(examples)), sgd=optimizer, annotates=["tok2vec", "token_factuality"])
+    nlp.add_pipe("claim_factuality", source=spacy.load(tiny_reader))
     path = tmp_path_factory.mktemp("tiny") / "model"
     nlp.to_disk(path)
     return str(path)

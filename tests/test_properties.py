@@ -16,9 +16,9 @@ seeded = settings(max_examples=30, derandomize=True, deadline=None, database=Non
 
 
 @pytest.fixture(scope="module", params=[("tiny_model", "en"), ("bert_model", "zh")], ids=lambda pair: pair[0])
-def nlp(request):
+def nlp(request, tiny_reader):
     nlp = spacy.blank(request.param[1])
-    nlp.add_pipe("factuality", config={"model": request.getfixturevalue(request.param[0])})
+    nlp.add_pipe("factuality", config={"model": request.getfixturevalue(request.param[0]), "reader": tiny_reader})
     return nlp
 
 

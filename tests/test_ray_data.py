@@ -105,8 +105,9 @@ def test_ray_gives_the_results_of_one_process_though_an_actor_is_killed(ray, nlp
 
 def test_bad_rows_are_reported_and_the_rest_go_on(nlp, tiny_model):
     annotator = Annotator(model=tiny_model)
-    annotate = annotator.component._annotate
-    annotator.component._annotate = lambda docs: 1 / all(doc.text != "poison" for doc in docs) and annotate(docs)
+    component = annotator.annotator.component
+    annotate = component._annotate
+    component._annotate = lambda docs: 1 / all(doc.text != "poison" for doc in docs) and annotate(docs)
     rows = annotator({"text": [TEXTS[0], None, "a " * 500_001, TEXTS[1], "poison"]}).to_pylist()
     assert "must hold a string" in rows[1]["factuality_error"]
     assert "the limit is 1,000,000" in rows[2]["factuality_error"]
@@ -115,12 +116,27 @@ def test_bad_rows_are_reported_and_the_rest_go_on(nlp, tiny_model):
         assert_as_in_one_process(row, nlp)
 
 
-def test_batches_share_one_schema_and_leave_no_words_behind(tiny_model):
+def test_batches_share_one_schema(tiny_model):
     annotator = Annotator(model=tiny_model, text_field="body", ask=CLAIM)
-    known = len(annotator.nlp.vocab.strings)
     schema = pyarrow.schema({"body": pyarrow.string()})
     assert len({annotator(pyarrow.table([texts], schema=schema)).schema for texts in (TEXTS, [None], [""], [])}) == 1
-    assert len(annotator.nlp.vocab.strings) == known
+
+
+def test_an_actor_forgets_the_words_of_earlier_batches(tiny_model, monkeypatch):
+    annotator = Annotator(model=tiny_model, ask=CLAIM)
+    component = annotator.annotator.component
+    monkeypatch.setattr("spacy_factuality.batch.annotator._MAX_WORDS", len(component.nlp.vocab.strings) + 50)
+    for batch in range(3):
+        annotator({"text": [" ".join(f"word{batch}x{number}" for number in range(60))]})
+    assert "word2x0" in component.nlp.vocab.strings
+    assert "word1x0" not in {*component.nlp.vocab.strings, *component.inner.vocab.strings}
+
+
+def test_claims_go_to_the_reader_that_is_named(bert_model, tiny_reader):
+    annotator = Annotator(model=bert_model, runtime="torch", reader=tiny_reader, ask=[CLAIM, "the mill closed"])
+    records = map(json.loads, annotator({"text": TEXTS[:2]})["factuality_record"].to_pylist())
+    labels = [[answer["verdict"] and answer["verdict"]["label"] for answer in record["asked"]] for record in records]
+    assert labels == [["CT-", None], [None, "CT-"]]
 
 
 def test_wrong_settings_stop_the_job(tiny_model):

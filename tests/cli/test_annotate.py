@@ -7,7 +7,7 @@ import spacy
 from spacy.tokens import DocBin, Span
 from spacy.vocab import Vocab
 
-from spacy_factuality.batch import annotator
+from spacy_factuality.batch import annotator, workers
 
 ASK = '--ask "the bridge collapsed"'
 
@@ -109,7 +109,7 @@ def test_claims_are_utf8_whatever_the_articles_are(command):
 
 def test_workers_and_a_renewed_tokenizer_change_nothing(command, monkeypatch):
     command(f"annotate articles.csv -o one.csv {ASK}")
-    monkeypatch.setattr(annotator, "_BATCH_ARTICLES", 1)
+    monkeypatch.setattr(workers, "_BATCH_ARTICLES", 1)
     monkeypatch.setattr(annotator, "_MAX_WORDS", 0)
     command(f"annotate articles.csv -o two.csv {ASK} --n-process 2")
     assert rows("one.csv") == rows("two.csv")
@@ -146,8 +146,12 @@ def test_a_refused_run_names_the_cause_and_touches_no_file(command, arguments, c
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
 
 
-@pytest.mark.skipif(not (Path(annotator.__file__).parents[1] / "trained" / "small").exists(), reason="no small model")
-def test_the_bundled_small_model_answers_a_claim(command):
-    text = "Blogs said the dam may have burst. The authority said the dam did not burst."
-    (record,) = records(command('annotate --model small --format jsonl --ask "the dam burst"', input=text))
-    assert record["asked"][0]["verdict"]["label"] == "CT-"
+def test_the_bundled_small_model_sends_a_claim_to_the_bundled_reader(command, tiny_as_bundled):
+    text = "Posts claimed the bridge collapsed. The mayor said the bridge did not collapse."
+    (record,) = records(command(f"annotate --model small --format jsonl {ASK}", input=text))
+    verdict = record["asked"][0]["verdict"]
+    assert (verdict["label"], verdict["mentions"][0]["text"], verdict["mentions"][0]["label"]) == (
+        "CT-",
+        "collapse",
+        "CF",
+    )

@@ -6,12 +6,13 @@ from spacy.cli.evaluate import evaluate as spacy_evaluate
 from typer.testing import CliRunner
 
 from spacy_factuality.cli import app
+from spacy_factuality.training.export import export
 
 GOLD = Path(__file__).parents[1] / "fixtures" / "en-tiny.txt"
 
 
 def run(*arguments):
-    return CliRunner().invoke(app, list(map(str, arguments)))
+    return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
 
 
 @pytest.fixture
@@ -37,7 +38,25 @@ def test_json_is_the_same_for_a_converted_file_and_a_saved_host_pipeline(tiny_mo
 
 
 def test_no_ask_leaves_out_the_described_events(tiny_model):
-    assert "described" not in run("evaluate", tiny_model, GOLD, "--no-ask").stdout
+    assert "Verdicts on described events" in run("evaluate", tiny_model, GOLD).stdout
+    result = run("evaluate", tiny_model, GOLD, "--no-ask")
+    assert result.exit_code == 0 and "Verdict on the main event" in result.stdout and "described" not in result.stdout
+
+
+def test_a_model_without_a_reader_scores_descriptions_only_with_ask(tiny_model, tiny_as_bundled, tmp_path):
+    export(tiny_model, tmp_path / "bare")
+    figures = json.loads(run("evaluate", tmp_path / "bare", GOLD, "--json").stdout)
+    assert figures["verdict_accuracy"] == 1 and not any(key.startswith("ask_") for key in figures)
+    assert not tiny_as_bundled.cache_info().misses
+    asked = json.loads(run("evaluate", tmp_path / "bare", GOLD, "--json", "--ask").stdout)
+    assert asked["ask_overall_accuracy"] == 1 and asked.items() >= figures.items()
+
+
+def test_a_reader_alone_is_scored_on_descriptions(tiny_reader):
+    figures = json.loads(run("evaluate", tiny_reader, GOLD, "--json").stdout)
+    assert figures["ask_accuracy"] == figures["ask_absent_recall"] == 1
+    assert all(key.startswith("ask_") for key in figures)
+    assert "For descriptions, add --ask" in run("evaluate", tiny_reader, GOLD, "--no-ask").stderr
 
 
 def test_spacy_evaluate_scores_both_levels(tiny_model, nlp, converted, tmp_path):

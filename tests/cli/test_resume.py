@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from spacy_factuality.batch import annotator
+from spacy_factuality.batch import workers
 from spacy_factuality.batch.job import Job
 from spacy_factuality.batch.journal import Journal
 
@@ -31,7 +31,7 @@ def ids(path):
 
 @pytest.mark.parametrize("format", ["jsonl", "csv", "html", "spacy"])
 def test_a_resumed_run_writes_what_an_unbroken_one_does(command, monkeypatch, format):
-    monkeypatch.setattr(annotator, "_BATCH_ARTICLES", 1)
+    monkeypatch.setattr(workers, "_BATCH_ARTICLES", 1)
     command(f"annotate articles.csv --keep date -o whole.{format}")
     line = f"annotate articles.csv --keep date -o broken.{format}"
     interrupt(command, monkeypatch, line)

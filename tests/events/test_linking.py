@@ -2,7 +2,7 @@ from collections import Counter
 
 import pytest
 
-from spacy_factuality.pipeline import linking
+from spacy_factuality.events import linking
 
 RUMOUR, DENIAL = "Posts claimed the bridge collapsed. ", "The mayor said the bridge did not collapse. "
 FILLER = "The mayor resigned on Monday. The mill may close in spring. "
@@ -34,7 +34,7 @@ def test_mentions_far_apart_are_one_event_that_the_last_sentence_settles(nlp):
 
 
 def test_long_text_with_many_events_gives_each_a_verdict(nlp, monkeypatch):
-    monkeypatch.setattr(linking, "SAME_EVENT", 1.0)
+    monkeypatch.setattr(nlp.get_pipe("factuality").inner.get_pipe("doc_factuality").head, "link_threshold", 1.0)
     doc = nlp(FILLER * 300)
     assert len(doc._.factuality_events) == len(doc.spans["factuality"]) == 600
     assert all(len(event.mentions) == 1 and event.evidence for event in doc._.factuality_events)

@@ -2,9 +2,10 @@ import pytest
 import spacy
 from spacy.tokens import Doc
 
-from spacy_factuality.pipeline import reader
+from spacy_factuality.pipeline import text_cache
 
 TEXT = "The mayor resigned on Monday. The mill did not close."
+DENIED = "Posts claimed the bridge collapsed. The mayor said the bridge did not collapse."
 
 
 @pytest.fixture
@@ -19,6 +20,11 @@ def test_verdict_depends_on_the_event_described(nlp, ask):
     assert [span.text for span in answers[1].mentions] == ["close"] and answers[1].description.doc is doc
 
 
+def test_negated_description_gets_the_opposite_verdict(nlp, ask):
+    doc = nlp(DENIED)
+    assert (ask(doc, "the bridge collapsed"), ask(doc, "the bridge did not collapse")) == ("CT-", "CT+")
+
+
 def test_event_can_be_given_as_spans(nlp, ask):
     doc = nlp(TEXT)
     assert (ask(doc, doc[2:3]), ask(doc, [doc[10:11]])) == ("CT+", "CT-")
@@ -27,7 +33,7 @@ def test_event_can_be_given_as_spans(nlp, ask):
 
 
 def test_spans_of_a_found_event_get_its_verdict(nlp, ask):
-    doc = nlp("Posts claimed the bridge collapsed. The mayor said the bridge did not collapse.")
+    doc = nlp(DENIED)
     assert ask(doc, doc._.factuality.mentions).scores == pytest.approx(doc._.factuality.scores, abs=1e-4)
 
 
@@ -36,25 +42,26 @@ def test_any_doc_can_be_asked_and_is_left_unchanged(nlp, ask, make_nlp):
     fresh = make_nlp(targets="ents").get_pipe("factuality").ask
     for doc in (nlp(TEXT), nlp.make_doc(TEXT), Doc(spacy.blank("en").vocab).from_bytes(nlp(TEXT).to_bytes())):
         before = doc.to_bytes()
-        assert fresh(doc, "the mill closed").to_dict() == expected
+        mentions = {} if doc.user_data else {"mentions": []}
+        assert fresh(doc, "the mill closed").to_dict() == expected | mentions
         assert fresh(doc, doc[2:3]) == "CT+"
         assert doc.to_bytes() == before
 
 
-def test_text_and_description_are_encoded_once(nlp, ask, encoded):
+def test_text_is_encoded_once_for_spans_and_never_for_a_description(nlp, ask, encoded):
     doc, other = nlp.make_doc(TEXT), nlp.make_doc("The mill may close in spring.")
-    for event in ("the mill closed", "the mayor resigned", doc[2:3], "the mill closed"):
+    for event in ("the mill closed", doc[10:11], doc[2:3], "the mayor resigned"):
         ask(doc, event)
     ask(other, "the mill closed")
-    assert encoded == [TEXT, "the mill closed", "the mayor resigned", other.text]
+    assert encoded == [TEXT]
 
 
 def test_what_ask_remembers_is_bounded(nlp, ask, encoded, monkeypatch):
-    monkeypatch.setattr(reader, "_CACHED_TOKENS", 30)
+    monkeypatch.setattr(text_cache, "_CACHED_TOKENS", 30)
     docs = [nlp.make_doc(f"{TEXT} {number}") for number in range(8)]
     for doc in [*docs, docs[-2], docs[0]]:
-        ask(doc, "the mill closed")
-    assert [encoded.count(text) for text in (docs[0].text, docs[-2].text, "the mill closed")] == [2, 1, 1]
+        ask(doc, doc[2:3])
+    assert [encoded.count(doc.text) for doc in (docs[0], docs[-2])] == [2, 1]
 
 
 @pytest.mark.parametrize("text", ["", " \n"])

@@ -2,7 +2,7 @@ import pytest
 import spacy
 from spacy.tokens import Doc, Span
 
-from spacy_factuality.pipeline.factuality import MAX_CHARACTERS
+from spacy_factuality.text.copies import MAX_CHARACTERS
 
 TEXT = "The mayor resigned on Monday. The mill did not close."
 ODD_TEXTS = ["", " ", "\n\n\t", "🙂🙂 👩‍🚒", "a" * 5000, "...", "\u200b", "\x00", f"  {TEXT}\n"]

@@ -7,8 +7,8 @@ from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
 from spacy_factuality.events.words import shared_words
-from spacy_factuality.pipeline import questions
 from spacy_factuality.text.layout import get_layout
+from spacy_factuality.verdicts import scopes
 
 
 def test_target_before_the_first_word_is_not_described_by_the_whole_text(make_nlp):
@@ -42,8 +42,8 @@ def test_shared_words_need_little_memory_for_a_large_vocabulary():
 
 
 def test_event_with_many_mentions_looks_for_far_sentences_from_a_bounded_number(nlp, monkeypatch):
-    find, seen = questions._relevant_part, []
-    monkeypatch.setattr(questions, "_relevant_part", lambda *given: seen.append(len(given[2])) or find(*given))
+    find, seen = scopes._relevant_part, []
+    monkeypatch.setattr(scopes, "_relevant_part", lambda *given: seen.append(len(given[2])) or find(*given))
     doc = nlp.make_doc("The mayor resigned. " * 500)
     verdict = nlp.get_pipe("factuality").ask(doc, [doc[start : start + 1] for start in range(2, len(doc), 4)])
-    assert len(verdict.mentions) == 500 and seen == [questions.BLOCK]
+    assert len(verdict.mentions) == 500 and seen == [scopes.BLOCK]

@@ -32,9 +32,9 @@ def test_forked_processes_give_the_same_results(any_nlp, texts, warm, two_thread
     assert_same(any_nlp.pipe(texts, n_process=2, batch_size=3), any_nlp.pipe(texts))
 
 
-def test_spawned_processes_give_the_same_results(make_nlp, bert_model, texts, start_method, assert_same):
+def test_spawned_processes_give_the_same_results(make_nlp, bert_model, tiny_reader, texts, start_method, assert_same):
     start_method("spawn")
-    nlp = make_nlp(model=bert_model)
+    nlp = make_nlp(model=bert_model, reader=tiny_reader)
     expected = list(nlp.pipe(texts))
     nlp.get_pipe("factuality").ask(expected[0], "the bridge collapsed")
     assert_same(nlp.pipe(texts, n_process=2, batch_size=3), expected)

@@ -10,7 +10,7 @@ import srsly
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
-from spacy_factuality.models import wrapping
+from spacy_factuality.migrations import WEIGHTS
 
 TEXT = "The mayor resigned on Monday. The mill did not close."
 OFFLINE = """
@@ -73,7 +73,7 @@ def test_export_writes_an_ordinary_pipeline_without_the_hosts_settings(make_nlp,
     path = tmp_path / "new" / "exported"
     make_nlp(attr="other", targets="ents", cues=False).get_pipe("factuality").export(path)
     exported = spacy.load(path)
-    assert exported.pipe_names == ["tok2vec", "token_factuality", "doc_factuality"]
+    assert exported.pipe_names == ["tok2vec", "token_factuality", "doc_factuality", "claim_factuality"]
     assert_same([exported(TEXT), make_nlp(model=str(path))(TEXT)], [nlp(TEXT)] * 2)
 
 
@@ -86,7 +86,7 @@ def test_weights_load_without_unpickling(make_nlp, bert_model, monkeypatch):
 def test_files_of_a_later_format_are_refused(nlp, tmp_path, monkeypatch):
     with monkeypatch.context() as patch:
         nlp(TEXT)
-        patch.setattr(wrapping, "WEIGHTS_VERSION", 2)
+        patch.setattr(WEIGHTS, "steps", [dict])
         nlp.to_disk(tmp_path)
     with pytest.raises(ValueError, match="weights have format version 2.*Upgrade"):
         spacy.load(tmp_path)

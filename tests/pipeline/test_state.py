@@ -25,7 +25,7 @@ def test_ask_follows_an_update_of_the_tagger_alone(tiny_model, tiny_examples):
     nlp.get_pipe("tok2vec").listener_map.pop("doc_factuality")
     nlp.update(tiny_examples(), sgd=Adam(0.05), exclude=["doc_factuality"])
     after = judge.ask(doc, doc[2:3]).scores
-    judge.reader.forget()
+    judge.asked.forget()
     assert before != after == judge.ask(doc, doc[2:3]).scores
 
 

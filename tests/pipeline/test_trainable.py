@@ -33,7 +33,7 @@ def example(text, **record):
     return make_example(record_to_doc({"lang": "en", "text": text, **record}))
 
 
-def test_tagger_alone_overfits_then_saves_and_loads(tiny_examples, tmp_path):
+def test_tagger_alone_overfits_then_saves_and_loads(tiny_examples, tmp_path, tiny_as_bundled):
     fit(alone("token_factuality"), tiny_examples()).to_disk(tmp_path)
     nlp = spacy.load(tmp_path)
     scores = nlp.evaluate(tiny_examples())
@@ -41,9 +41,11 @@ def test_tagger_alone_overfits_then_saves_and_loads(tiny_examples, tmp_path):
     assert nlp(TEXT)._.factuality is None
     host = spacy.blank("en")
     component = host.add_pipe("factuality", config={"model": str(tmp_path)})
-    assert host(TEXT)[-2]._.factuality == "CF"
+    doc = host(TEXT)
+    assert doc[-2]._.factuality == "CF"
     with pytest.raises(ValueError, match="gives no verdicts. Train it with a doc_factuality"):
-        component.ask(host(TEXT), "the mill closed")
+        component.ask(doc, doc[-2:-1])
+    assert component.ask(doc, "the mill closed") == "CT-"
 
 
 def test_judge_alone_takes_a_text_as_one_event(tmp_path):
@@ -53,12 +55,11 @@ def test_judge_alone_takes_a_text_as_one_event(tmp_path):
     assert [doc._.factuality for doc in spacy.load(tmp_path).pipe(verdicts)] == list(verdicts.values())
 
 
-def test_judge_alone_reads_given_mentions(tiny_examples):
+def test_judge_alone_reads_given_mentions(tiny_examples, tiny_as_bundled):
     examples = [example for example in tiny_examples() if example.text != TEXT]
     nlp = fit(alone("doc_factuality", targets=GOLD_TARGETS, link=False), examples, 40)
     assert nlp.evaluate(examples)["verdict_accuracy"] == 1
-    with pytest.raises(ValueError, match="link=false.*Ask with spans"):
-        nlp.get_pipe("doc_factuality").ask(examples[0].predicted, "the bridge collapsed")
+    assert nlp.get_pipe("doc_factuality").ask(examples[0].predicted, "the bridge collapsed") == "CT-"
 
 
 def test_allowed_labels_are_narrowed_by_other_gold():

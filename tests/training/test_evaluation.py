@@ -62,7 +62,7 @@ def test_ratings_and_cues_are_scored_where_the_gold_has_them(pipeline):
 
 
 def test_links_are_scored_without_asking(pipeline, tiny_examples, monkeypatch):
-    monkeypatch.setattr(type(pipeline.get_pipe("doc_factuality")), "ask", None)
+    monkeypatch.setattr(type(pipeline.get_pipe("claim_factuality")), "ask_many", None)
     figures = evaluate(pipeline, [example.reference for example in tiny_examples()], ask=False)
     assert figures["link_f"] == 1 and not any(key.startswith("ask_") for key in figures)
 
