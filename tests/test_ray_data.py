@@ -139,6 +139,13 @@ def test_claims_go_to_the_reader_that_is_named(bert_model, tiny_reader):
     assert labels == [["CT-", None], [None, "CT-"]]
 
 
+def test_claims_get_the_answers_of_ask(nlp, tiny_model):
+    rows = Annotator(model=tiny_model, ask=[CLAIM])({"text": TEXTS}).to_pylist()
+    assert len(rows) == len(TEXTS)
+    for row in rows:
+        assert_as_in_one_process(row, nlp, [CLAIM])
+
+
 def test_wrong_settings_stop_the_job(tiny_model):
     with pytest.raises(ValueError, match="no factuality model 'big'"):
         Annotator(model="big")

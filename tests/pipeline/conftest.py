@@ -32,3 +32,12 @@ def encoded(nlp, monkeypatch):
     predict = encoder.predict
     monkeypatch.setattr(encoder, "predict", lambda docs: seen.extend(doc.text for doc in docs) or predict(docs))
     return seen
+
+
+@pytest.fixture(scope="session")
+def bare_model(tiny_model, tmp_path_factory):
+    """The folder of the tiny model without its claim reader."""
+    nlp, path = spacy.load(tiny_model, exclude=["claim_factuality"]), tmp_path_factory.mktemp("bare")
+    nlp.config["training"]["score_weights"] = {}
+    nlp.to_disk(path)
+    return str(path)

@@ -1,7 +1,11 @@
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
 import pytest
 import spacy
 from spacy.tokens import Doc
 
+from spacy_factuality.claims.network import ANSWERS
 from spacy_factuality.pipeline import text_cache
 
 TEXT = "The mayor resigned on Monday. The mill did not close."
@@ -77,3 +81,70 @@ def test_bad_event_is_refused(nlp, ask):
     for event in ([], doc[2:2], nlp(TEXT)[2:3], ["the mill closed"], doc[2], None):
         with pytest.raises(ValueError, match="description, or one or more non-empty spans of this Doc"):
             ask(doc, event)
+
+
+def test_a_string_is_no_doc(nlp):
+    component = nlp.get_pipe("factuality")
+    calls = [(component.ask, "it fell"), (component.ask, nlp(TEXT)[2:3]), (component.ask_many, ["it fell"])]
+    for call, event in [*calls, (component.check, "It fell."), (component.inner.get_pipe("doc_factuality").ask, "it")]:
+        with pytest.raises(TypeError, match=r"Expected a Doc, not str. Make one with nlp\(text\)"):
+            call(TEXT, event)
+
+
+@pytest.mark.parametrize("text", [TEXT, "".join(f"The ferry sank on {day}. " for day in range(40)) + DENIED], ids=len)
+def test_many_claims_get_exactly_the_answers_of_each_alone_in_any_order(nlp, ask, text):
+    claims = [
+        "the mill closed",
+        "the bridge collapsed",
+        "the mayor resigned",
+        "the ferry sank " * 20,
+        "the mill closed",
+    ]
+    doc, ask_many = nlp(text), nlp.get_pipe("factuality").ask_many
+    nlp.get_pipe("factuality").reader.network.output.bias.data[ANSWERS.index(None)] = -100  # Scores for every claim.
+    alone = [ask(doc, claim).to_dict() for claim in claims]
+    assert len({verdict["score"] for verdict in alone}) > 1
+    for order in ([0, 1, 2, 3, 4], [3, 4, 2, 1, 0], [2, 0]):
+        ask(nlp.make_doc(DENIED), "the bridge collapsed")
+        verdicts = ask_many(doc, (claims[number] for number in order))
+        assert [verdict.to_dict() for verdict in verdicts] == [alone[number] for number in order]
+
+
+def test_many_claims_must_be_a_list_of_strings(nlp):
+    doc, ask_many = nlp(TEXT), nlp.get_pipe("factuality").ask_many
+    for claims, message in [
+        ("it fell", "not one string"),
+        ([doc[2:3]], "not Span"),
+        (["it fell", None], "not NoneType"),
+    ]:
+        with pytest.raises(TypeError, match=message):
+            ask_many(doc, claims)
+
+
+def test_threads_that_ask_about_different_texts_get_their_own_answers(nlp, ask):
+    docs = [nlp(TEXT), nlp(DENIED)] * 10
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(ask, docs, ["the mill closed"] * 20)) == ["CT-", None] * 10
+
+
+@pytest.mark.parametrize("as_doc", [False, True])
+def test_check_judges_each_sentence_of_a_summary(nlp, ask, as_doc):
+    summary = "The mayor resigned. The **mill** closed.\n\n* * *\n\nThe bridge collapsed."
+    doc = nlp(TEXT)
+    checked = nlp.get_pipe("factuality").check(doc, nlp.make_doc(summary) if as_doc else summary)
+    assert [(sentence.text, verdict) for sentence, verdict in checked] == [
+        ("The mayor resigned.", "CT+"),
+        ("The **mill** closed.", "CT-"),
+        ("The bridge collapsed.", None),
+    ]
+    sentence, verdict = checked[1]
+    assert sentence.doc.text == summary and verdict.to_dict() == ask(doc, "The mill closed.").to_dict()
+
+
+@pytest.mark.parametrize("kind", [".", "transformer"])
+def test_a_pipeline_from_before_the_reader_sends_descriptions_to_the_bundled_one(kind, tiny_as_bundled):
+    nlp = spacy.load(Path(__file__).parents[1] / "fixtures/saved-0.1.0" / kind / "pipeline")
+    doc, component = nlp.make_doc(TEXT), nlp.get_pipe("factuality")
+    (expected,) = tiny_as_bundled("numpy").get_pipe("claim_factuality").ask_many(doc, ["the mill closed"])
+    for ask in (component.ask, component.inner.get_pipe("doc_factuality").ask):
+        assert ask(doc, "the mill closed").scores == expected.scores and ask(doc, "the bridge collapsed") is None

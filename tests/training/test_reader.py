@@ -7,7 +7,7 @@ from spacy.tokens import DocBin
 
 from spacy_factuality.corpora.gold import get_gold, record_to_doc
 from spacy_factuality.text.layout import get_layout
-from spacy_factuality.training.reader import GOLD_TARGETS, make_reader
+from spacy_factuality.training.reader import GOLD_TARGETS, make_claim_batcher, make_reader
 
 NLP = spacy.blank("xx")
 RECORD = {
@@ -43,3 +43,10 @@ def test_missing_corpus_names_the_remedy(tmp_path):
     for path in (None, tmp_path / "absent.spacy"):
         with pytest.raises(ValueError, match="no corpus at .*--paths.train"):
             make_reader(path)(NLP)
+
+
+def test_claims_are_batched_by_their_number_and_none_is_dropped(tiny_claims):
+    examples = tiny_claims()
+    batches = list(make_claim_batcher(10)(examples))
+    assert [len(batch) for batch in batches] == [2, 2, 2] and sum(batches, []) == examples
+    assert [len(batch) for batch in make_claim_batcher(1)(examples)] == [1] * 6
