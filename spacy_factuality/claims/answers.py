@@ -27,7 +27,8 @@ def _named_mentions(claim: str, evidence: list[list], text: str, results: Result
     return [
         [start, end, best(mention_scores(scores))]
         for (start, end), scores in zip(mentions["bounds"], mentions["scores"], strict=True)
-        if any(first <= start < last for first, last, _ in evidence) and stems_of(text[start:end]) <= stems
+        if any(first <= start < last for first, last, _ in evidence)
+        and stems_of(normalise(text[start:end], "xx").text) <= stems
     ]
 
 
