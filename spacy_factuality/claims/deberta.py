@@ -19,6 +19,7 @@ _REQUIRED = {
     "position_biased_input": False,
     "norm_rel_ebd": "layer_norm",
     "hidden_act": "gelu",
+    "conv_kernel_size": 0,
 }
 #: Our name for each part of a layer, and the checkpoint's.
 _LAYER_NAMES = {
@@ -83,7 +84,7 @@ class Deberta(nn.Module):
 
     def __init__(self, config: dict[str, Any]) -> None:
         super().__init__()
-        if wrong := [key for key, value in _REQUIRED.items() if config.get(key) != value]:
+        if wrong := [key for key, value in _REQUIRED.items() if config.get(key, 0) != value]:
             raise ValueError(f"The claim reader needs a DeBERTa-v3 model, and this one has another {wrong[0]}.")
         self.width, epsilon = config["hidden_size"], config["layer_norm_eps"]
         self.buckets, self.longest = config["position_buckets"], config["max_position_embeddings"]
