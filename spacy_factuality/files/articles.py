@@ -130,7 +130,7 @@ def _summary(name: str, value: Any) -> str | None:
         with suppress(ValueError, RecursionError):  # A table's cell may hold a list as JSON.
             value = parsed if _is_list_of(str, parsed := json.loads(value)) else value
     if _is_list_of(str, value):
-        value = "\n".join(value)
+        value = "\n\n".join(value)  # One line break could be taken for a wrapped line.
     if isinstance(value, list | tuple | dict):
         raise ValueError(f"The field {name!r} must be a string or a list of strings, not {str(value)[:40]}.")
     text = as_cell(value)

@@ -199,7 +199,7 @@ def test_a_lone_surrogate_is_not_blamed_on_the_encoding(read):
 
 @pytest.mark.parametrize(
     "value, summary",
-    [("A. B.", "A. B."), (["A.", "B."], "A.\nB."), ('["A.", "B."]', "A.\nB."), ("[sic] A.", "[sic] A."), (3.0, "3")]
+    [("A. B.", "A. B."), (["A.", "B."], "A.\n\nB."), ('["A.", "B."]', "A.\n\nB."), ("[sic] A.", "[sic] A."), (3.0, "3")]
     + [(blank, None) for blank in (" ", None, [], [""])],
 )
 def test_a_records_own_claims_are_read_as_text(read, value, summary):
