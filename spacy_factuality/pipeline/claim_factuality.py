@@ -140,6 +140,10 @@ class ClaimFactuality(TrainablePipe):
         read_weights(self.model, Path(path))
         return self
 
+    def from_bytes(self, *arguments: Any, **settings: Any) -> "ClaimFactuality":
+        self._last = None
+        return super().from_bytes(*arguments, **settings)
+
     def _indexed(self, text: str, lang: str) -> IndexedText:
         key = text, lang
         with lock_of(self):
