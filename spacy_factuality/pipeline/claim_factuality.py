@@ -103,8 +103,7 @@ class ClaimFactuality(TrainablePipe):
             fit_finder(self.network, records, teacher)
             return
         source = bundled_reader(self.model.ops.name) if start == "bundled" else reader_of(load_model(start))
-        shapes = {key: value.shape for key, value in trained_weights(self.model).items()}
-        if source is None or shapes != {key: value.shape for key, value in trained_weights(source.model).items()}:
+        if source is None or _build(source) != _build(self):
             raise ValueError(f"{start!r} holds no claim reader with this one's pretrained model, rank and layers.")
         deferred(self.model).load_state_dict(trained_weights(source.model), strict=False)
 
@@ -150,6 +149,12 @@ class ClaimFactuality(TrainablePipe):
             if self._last is None or self._last[0] != key:
                 self._last = key, IndexedText(*key, self.network.lexicon)
             return self._last[1]
+
+
+def _build(reader: ClaimFactuality) -> tuple[dict[str, Any], list[float]]:
+    """The shapes of its trained weights, and some frozen ones. Those tell pretrained models apart, under any name."""
+    shapes = {key: value.shape for key, value in trained_weights(reader.model).items()}
+    return shapes, reader.network.transformer.pooler.weight[0].tolist()
 
 
 def reader_of(nlp: Language) -> ClaimFactuality | None:
