@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, cast
 
@@ -168,6 +169,7 @@ def holding_reader(nlp: Language, holder: Language | None) -> Iterator[None]:
         yield
         return
     shelf, own, lent = Language(nlp.vocab), reader_of(nlp), holder and reader_of(holder)
+    config, names = nlp.config.copy(), nlp.component_names
     if own:
         shelf.add_pipe(own.name, source=nlp)
         nlp.remove_pipe(own.name)
@@ -179,7 +181,8 @@ def holding_reader(nlp: Language, holder: Language | None) -> Iterator[None]:
         if lent:
             nlp.remove_pipe(lent.name)
         if own:
-            nlp.add_pipe(own.name, source=shelf)
+            nlp.add_pipe(own.name, source=shelf, before=dict(pairwise(names)).get(own.name))
+        nlp.config = config
 
 
 def bundled_reader(ops: str) -> ClaimFactuality:
