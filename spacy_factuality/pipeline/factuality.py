@@ -150,7 +150,10 @@ class Factuality(Pipe):
     def score(self, examples: Iterable[Example], **settings: Any) -> dict[str, Any]:
         # The host's own components may be scored on data that has none of our gold.
         examples = [example for example in examples if self.attr in example.reference.spans]
-        scoring: list[Any] = [*self._own(), *filter(None, [reader_of(self.inner)])]
+        scoring: list[Any] = self._own()
+        if self._holder_of_reader():
+            self.reader.attr = self.attr
+            scoring.append(self.reader)
         return {key: value for component in scoring for key, value in component.score(examples).items()}
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
