@@ -158,27 +158,30 @@ class Factuality(Pipe):
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         self.export(Path(path) / "pipeline")
-        srsly.write_json(Path(path) / "format.json", {"version": PIPELINE.version})
+        srsly.write_json(Path(path) / "format.json", self._format())
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "Factuality":
-        PIPELINE.upgraded(srsly.read_json(Path(path) / "format.json"))
-        self._restore(spacy.load(Path(path) / "pipeline"))
+        saved = PIPELINE.upgraded(srsly.read_json(Path(path) / "format.json"))
+        self._restore(spacy.load(Path(path) / "pipeline"), saved)
         return self
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         with self._as_saved() as inner:
-            saved = {"version": PIPELINE.version, "config": inner.config.to_str(), "data": inner.to_bytes()}
+            saved = self._format() | {"config": inner.config.to_str(), "data": inner.to_bytes()}
         return srsly.msgpack_dumps(saved)
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "Factuality":
         saved = PIPELINE.upgraded(srsly.msgpack_loads(data))
-        self._restore(
-            load_model_from_config(Config().from_str(saved["config"], interpolate=False)).from_bytes(saved["data"])
-        )
+        inner = load_model_from_config(Config().from_str(saved["config"], interpolate=False))
+        self._restore(inner.from_bytes(saved["data"]), saved)
         return self
 
-    def _restore(self, inner: Language) -> None:
-        self._saved_reader = reader_of(self._adopt(inner)) is not None
+    def _format(self) -> dict[str, Any]:
+        return {"version": PIPELINE.version, "reader": self.settings.reader}
+
+    def _restore(self, inner: Language, saved: dict[str, Any]) -> None:
+        """A saved reader stands for the setting that it was saved under, and gives way to another."""
+        self._saved_reader = reader_of(self._adopt(inner)) is not None and saved.get("reader") == self.settings.reader
 
     def _adopt(self, inner: Language) -> Language:
         """Run a pipeline under this component's settings. Its config, which `export` writes, keeps its own."""
