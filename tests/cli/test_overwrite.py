@@ -20,7 +20,7 @@ def test_a_run_with_no_result_writes_nothing(command, format):
     before = files()
     for name in ("old", "new"):
         result = command(f"annotate -o {name}.{format} --overwrite", status=1, input="a" * 1_000_001)
-        assert "1,000,001" in result.stderr
+        assert "over 1,000,000 characters" in result.stderr
     assert files() == before
 
 
