@@ -102,7 +102,14 @@ def new_reader(tiny_deberta):
 @pytest.fixture(scope="session")
 def tiny_reader(new_reader, tiny_claims, tmp_path_factory):
     """The folder of a pipeline with only a claim reader, which knows `tiny_claims` by heart. For `reader=`."""
+    closed = {"description": "the mill closed", "verdict": "CT-", "evidence": "The mill did not close."}
+    resigned = {"description": "The mayor resigned.", "verdict": "CT+", "evidence": "The mayor resigned on Monday."}
+    summary = [resigned, closed | {"description": "The mill closed."}]
+    summary.append({"description": "The bridge collapsed.", "absent": True})
+    # It cannot generalise, so it also learns claims as a summary writes them, and a text of one sentence.
+    more = {f"{resigned['evidence']} {closed['evidence']}": summary, closed["evidence"]: [closed]}
     nlp, examples = new_reader(), tiny_claims()
+    examples += [make_example(record_to_doc({"lang": "en", "text": text, "events": more[text]})) for text in more]
     optimizer = nlp.initialize(lambda: examples)
     optimizer.learn_rate = 0.02
     assert any(nlp.update(examples, sgd=optimizer)["claim_factuality"] < 0.3 for _ in range(200))
