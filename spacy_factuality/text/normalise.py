@@ -17,7 +17,9 @@ _BLOCK_TAGS = (
     "header|footer|aside|nav|main|title|head|body|html"
 )
 _INLINE_TAGS = "a|abbr|b|big|cite|code|em|font|i|img|ins|mark|q|small|span|strong|sub|sup|time|u|wbr"
-_ATTRIBUTES = r"(?:\s+[\w:-]+\s*=[^<>]{0,2000})?\s*/?>"
+#: The first one must have a value, or "a <b and c> d" would hold a tag.
+_ATTRIBUTES = r"""(?:\s++[\w:-]++\s*+=[^<>"]*+(?:"[^"<]*+"[^<>"]*+)*)?\s*+/?>"""
+_ADDRESS = r"""(?:https?:|[/#])[^\s()]*+(?:\([^\s()]*+\)[^\s()]*+)?(?: "[^"\n]{0,300}")?"""
 _ENTITY = r"&(?:#\d{1,7}|#[xX][\da-fA-F]{1,6}|[a-zA-Z]\w{1,10});"
 
 
@@ -28,6 +30,7 @@ def _entity(match: re.Match) -> str:
 
 #: In order. A number keeps that group of the match, and drops the rest.
 _RULES: list[tuple[re.Pattern, str | int | Callable[[re.Match], str]]] = [
+    (re.compile(r"<(script|style)\b[^<]*+(?:<(?!/?\1)[^<]*+)*</\1>|<!doctype [^<>]*+>", re.I), "\n\n"),
     (re.compile(rf"</?(?:{_BLOCK_TAGS}){_ATTRIBUTES}", re.I), "\n\n"),
     (re.compile(rf"<br{_ATTRIBUTES}\n?", re.I), "\n"),
     (re.compile(rf"</?(?:{_INLINE_TAGS}){_ATTRIBUTES}|<!--[^<>]{{0,2000}}-->", re.I), ""),
@@ -36,9 +39,9 @@ _RULES: list[tuple[re.Pattern, str | int | Callable[[re.Match], str]]] = [
     # Joiners spell words in Persian and in Indic scripts, and are noise beside Latin letters.
     (re.compile(r"(?<![^\x00-\u024f])[\u200c\u200d]+"), ""),
     (re.compile(r"([^\w\s]|_)\1{5,}"), lambda match: match[1] * 3),
-    (re.compile(r"!?\[([^\[\]\n]{1,300})\]\((?:https?:|[/#])[^\s()]{0,2000}\)"), 1),
-    (re.compile(r"(?<![*a-zA-Z\d])(\*{2,3}|__)(?=[^\s*_])((?:.|\n(?!\n)){1,500}?)(?<=\S)\1(?![a-zA-Z\d])"), 2),
-    (re.compile(r"(?<![\w*`])([*_`])(?=\w)([^*_`\n]{1,200})(?<=\S)\1(?![\w*`])"), 2),
+    (re.compile(rf"!?\[([^\[\]\n]{{1,300}})\]\({_ADDRESS}\)"), 1),
+    (re.compile(r"(?<![*a-zA-Z\d])(\*{2,3}|__)(?=[*_]?[^\s*_])((?:.|\n(?!\n)){1,500}?)(?<=\S)\1(?![a-zA-Z\d])"), 2),
+    (re.compile(r"""(?<![\w*`])([*_`])(?=["“«¿¡]?\w)((?:[^*_`\n]|\n(?!\n)){1,200})(?<=\S)\1(?![\w*`])"""), 2),
     (re.compile(r"^#{1,6} +|^(?:> ?)+(?![\d=>])", re.M), ""),
     (re.compile(r"(?<=[^\W\d_])[’‘ʼ′´`＇](?=[^\W\d_])"), "'"),
     (re.compile(r"\r\n?|[\x0b\x0c\x85\u2028]"), "\n"),
