@@ -2,6 +2,7 @@
 
 import html
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
@@ -28,6 +29,10 @@ def _entity(match: re.Match) -> str:
     return character if len(character) == 1 else match[0]
 
 
+def _usual_letters(match: re.Match) -> str:
+    return unicodedata.normalize("NFKC", match[0])
+
+
 #: In order. A number keeps that group of the match, and drops the rest.
 _RULES: list[tuple[re.Pattern, str | int | Callable[[re.Match], str]]] = [
     (re.compile(r"<(script|style)\b[^<]*+(?:<(?!/?\1)[^<]*+)*</\1>|<!doctype [^<>]*+>", re.I), "\n\n"),
@@ -36,8 +41,12 @@ _RULES: list[tuple[re.Pattern, str | int | Callable[[re.Match], str]]] = [
     (re.compile(rf"</?(?:{_INLINE_TAGS}){_ATTRIBUTES}|<!--[^<>]{{0,2000}}-->", re.I), ""),
     (re.compile(_ENTITY), _entity),
     (re.compile(r"\xad(?:\r?\n)?|[\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]"), ""),
+    (re.compile(r"\x1b\[[\d;]*+m|[\x00-\x08\x0e-\x1b\x7f]"), ""),
     # Joiners spell words in Persian and in Indic scripts, and are noise beside Latin letters.
     (re.compile(r"(?<![^\x00-\u024f])[\u200c\u200d]+"), ""),
+    # Accents that are stored apart from their letter, ligatures, and the "bold" alphabets of social media.
+    (re.compile(r"[^\W\d_][\u0300-\u036f]{1,3}|[\ufb00-\ufb06\U0001d400-\U0001d7ff]"), _usual_letters),
+    (re.compile(r"[\u2010\u2011]"), "-"),
     (re.compile(r"([^\w\s]|_)\1{5,}"), lambda match: match[1] * 3),
     (re.compile(rf"!?\[([^\[\]\n]{{1,300}})\]\({_ADDRESS}\)"), 1),
     (re.compile(r"(?<![*a-zA-Z\d])(\*{2,3}|__)(?=[*_]?[^\s*_])((?:.|\n(?!\n)){1,500}?)(?<=\S)\1(?![a-zA-Z\d])"), 2),
