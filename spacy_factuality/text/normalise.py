@@ -58,9 +58,11 @@ _RULES: list[tuple[re.Pattern, str | int | Callable[[re.Match], str]]] = [
     (re.compile(r"[^\S\n]{2,}|[^\S\n ]"), " "),
 ]
 _CAPITALS = re.compile(
-    r"\b(?:[^\W\d_a-zß-ÿ]{2,}\b[ ']?(?:[A-Z]\b ?)?){4,}|\b(?:NOT|NEVER|NUNCA|[A-Z]+N'T)\b|\bNO\b(?= [a-z])"
+    r"\b(?:[^\W\d_a-zß-ÿ]{2,}\b[ ']?(?:[A-Z]\b ?)?){4,}|\b(?:NOT|NEVER|NUNCA|[A-Z]+N'T)\b|(?<![\w-])NO(?= [a-z])"
 )
 _WORD = re.compile(r"[^\W\d_]{2,}")
+#: A list of acronyms has none: "COPD, CHF".
+_WORD_GAP = re.compile(r"\w\s\w")
 
 
 @dataclass(frozen=True)
@@ -128,16 +130,22 @@ def _unwrapping(text: str, lang: str) -> Iterable[Edit]:
             yield (start - 1, end, "") if splits_word else (start, end, " ")
 
 
+def _is_capitals(text: str) -> bool:
+    """`isupper` alone passes over letters that have no case, as in Chinese with an acronym."""
+    text = text.replace("ª", "").replace("º", "")
+    return text.isupper() and "Lo" not in map(unicodedata.category, text)
+
+
 def _recasing(text: str, lang: str) -> Iterable[Edit]:
     """Lower a sentence that is all in capitals, a long run of them, and a stressed negation. Acronyms stay."""
     if not re.search(r"[A-ZÀ-ÞА-Я]{2}", text):
         return
     for start, end in sentence_bounds(text, lang):
         sentence = text[start:end]
-        is_shouted = sentence.isupper() and len(_WORD.findall(sentence)) > 1
-        runs = (
-            [(0, len(sentence))] if is_shouted else [m.span() for m in _CAPITALS.finditer(sentence) if m[0].isupper()]
-        )
+        if _is_capitals(sentence) and len(_WORD.findall(sentence)) > 1 and _WORD_GAP.search(sentence):
+            runs = [(0, len(sentence))]
+        else:
+            runs = [match.span() for match in _CAPITALS.finditer(sentence) if _is_capitals(match[0])]
         first_letter = next((place for place, letter in enumerate(sentence) if letter.isalpha()), 0)
         for first, last in runs:
             first = max(first, first_letter + 1)
