@@ -126,8 +126,9 @@ def _edits(match: re.Match, change: str | int | Callable[[re.Match], str]) -> li
 def _unwrapping(text: str, lang: str) -> Iterable[Edit]:
     for start, end, is_wrap in line_breaks(text, lang):
         if is_wrap:
-            splits_word = text[start - 1] == "-" and text[start - 2 : start - 1].islower() and text[end].islower()
-            yield (start - 1, end, "") if splits_word else (start, end, " ")
+            before_hyphen = text[start - 2 : start - 1] if text[start - 1] == "-" else ""
+            splits_word = before_hyphen.islower() and text[end].islower()
+            yield start - splits_word, end, "" if before_hyphen.isalnum() else " "
 
 
 def _is_capitals(text: str) -> bool:

@@ -13,7 +13,7 @@ _FULL_STOP = re.compile(r"""(?<![.!?…])[.!?…]++["'”’»)\]]*(?=\s+(\S{1,3
 _LAST_WORD = re.compile(r"(?:[^\W\d_]+\.)*[\w'’]*\Z")
 _WORD = re.compile(r"[^\W\d_]+")
 _LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
-_LIST_ITEM = re.compile(r"(?:[-*•–]|\d{1,2}[.)])\s")
+_LIST_ITEM = re.compile(r"(?:[-*•–]|\d{1,2}[.)]|[a-z]\))\s")
 #: Articles, conjunctions and prepositions that no headline ends with, whatever follows them.
 _BREAKS_OFF = re.compile(
     "an?|the|and|or|but|nor|of|to|that|whether|if|because|than|with|from|by|at|as|its|their|his|"
@@ -75,10 +75,14 @@ def line_breaks(text: str, lang: str) -> Iterator[tuple[int, int, bool]]:
     lines = list(_LINE.finditer(text))
     breaks = list(zip(lines, lines[1:], strict=False))
     single = [text.count("\n", line.end(), following.start()) < 2 for line, following in breaks]
+    # Prose in capitals has no small letter to show that a line goes on. A list of headlines has no full stop.
+    is_shouted = text.isupper() and text.rstrip().endswith(".")
     wrapped = [
         len(line[0])
         for (line, following), is_single in zip(breaks, single, strict=True)
-        if is_single and following[0][0].islower() and 30 <= len(line[0]) <= 140
+        if is_single
+        and 30 <= len(line[0]) <= 140
+        and (line[0][-1].isalpha() if is_shouted else following[0][0].islower())
     ]
     width = median(wrapped) if wrapped and len(wrapped) * 4 >= sum(single) else None
     for (line, following), is_single in zip(breaks, single, strict=True):
@@ -92,5 +96,7 @@ def _runs_on(line: str, next_word: str, lang: str) -> bool:
     last_word = line.rsplit(maxsplit=1)[-1]
     if last_word.endswith("."):
         return last_word.istitle() and not _full_stop_ends(last_word[:-1], next_word, lang)
+    if line.isupper() and next_word.isupper() and len(last_word) > 2:  # Shorter ones are codes too: "LA", "PLAN A"
+        last_word = last_word.lower()
     breaks_off = _BREAKS_OFF.fullmatch(last_word) is not None
     return line[-1] in ",，" or breaks_off or (next_word[0].islower() and (line[-1].isalpha() or line[-1] == "-"))
