@@ -1,7 +1,7 @@
 """The Doc that the models read: a copy of the user's, in plain form and with no annotation."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,7 +11,7 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 from spacy.vocab import Vocab
 
-from .languages import blank
+from .languages import UNSPACED, blank
 from .layout import GIVEN_SENTENCES, get_layout, share_layout, text_of, token_bounds
 from .normalise import PlainText, normalise
 
@@ -54,8 +54,8 @@ def plain_copy(doc: Doc, nlp: Language, vocab: Vocab, kept: Iterable[tuple[int, 
     plain = None if doc.user_data.get(IS_PLAIN) else normalise(text, doc.lang_)
     if plain is None or plain.text == text:
         return PlainCopy(bare_copy(doc, vocab), None)
-    tokenizer = (nlp if doc.lang_ in (nlp.lang, "") else blank(doc.lang_)).tokenizer
-    copy = _recut(_tokenize(tokenizer, plain.text), plain.text, plain.to_plain(list(kept)).ravel())
+    cutter = nlp if doc.lang_ in (nlp.lang, "") else blank(doc.lang_)
+    copy = _recut(_tokenize(cutter, plain.text), plain.text, plain.to_plain(list(kept)).ravel())
     if GIVEN_SENTENCES in doc.user_data:
         copy.user_data[GIVEN_SENTENCES] = plain.to_plain(doc.user_data[GIVEN_SENTENCES]).tolist()
     copy.user_data[IS_PLAIN] = True
@@ -79,7 +79,7 @@ def make_doc(nlp: Language, text: str) -> Doc:
     """Like `nlp.make_doc`, but no token holds both a word and markup, and the time is linear for any text."""
     _check_length(len(text))
     plain = normalise(text, nlp.lang or "xx")
-    doc = _tokenize(nlp.tokenizer, plain.text)
+    doc = _tokenize(nlp, plain.text)
     if plain.text == text:
         return doc
     words = [(token.idx, token.idx + len(token)) for token in doc if not token.is_space]
@@ -109,25 +109,20 @@ def cut_at(vocab: Vocab, text: str, edges: Iterable[int]) -> Doc:
     return Doc(vocab, words=words, spaces=spaces)
 
 
-def _tokenize(tokenizer: Callable[[str], Doc], text: str) -> Doc:
+def _tokenize(nlp: Language, text: str) -> Doc:
     """spaCy's tokenizer takes quadratic time on a long run with no space, so such a run is cut evenly instead."""
-    runs = [match.span() for match in _OVERLONG.finditer(text) if not _is_prose(match[0])]
+    runs = [] if nlp.lang in UNSPACED else [match.span() for match in _OVERLONG.finditer(text)]
     if not runs:
-        return tokenizer(text)
+        return nlp.tokenizer(text)
     letters = list(text)
     for start, end in runs:
         letters[start:end] = "x" + " " * (end - start - 2) + "x"
-    masked = tokenizer("".join(letters))
+    masked = nlp.tokenizer("".join(letters))
     inside = np.zeros(len(text) + 1, bool)
     for start, end in runs:
         inside[start + 1 : end] = True
     edges = [edge for token in masked for edge in (token.idx, token.idx + len(token)) if not inside[edge]]
     return cut_at(masked.vocab, text, [*edges, *(e for run in runs for e in range(*run, _PART_OF_OVERLONG))])
-
-
-def _is_prose(run: str) -> bool:
-    """Chinese has no spaces either."""
-    return sum(letter.isalpha() and not letter.isascii() for letter in run) > len(run) / 2
 
 
 def _recut(doc: Doc, text: str, edges: np.ndarray) -> Doc:

@@ -13,13 +13,13 @@ _LETTER = re.compile(r"[^\W\d_]")
 _WORD = re.compile(r"[^\W\d_]+")
 _NOT_LATIN = re.compile(r"[^\W\d_\x00-\u024f\u1e00-\u1eff]")
 #: The scripts that put no spaces between words, by the tokenizer that cuts them. Japanese has Han characters too.
-_UNSPACED = {
+UNSPACED = {
     "ja": re.compile(r"[\u3040-\u30ff]"),
     "zh": re.compile(r"[\u3400-\u9fff]"),
     "th": re.compile(r"[\u0e00-\u0e7f]"),
 }
 #: A language is told from this many characters.
-_SAMPLE = 2000
+SAMPLE = 2000
 
 
 @cache
@@ -53,10 +53,10 @@ def abbreviations(lang: str) -> frozenset[str]:
 
 def unspaced_language(text: str) -> str | None:
     """The language of a text that is mostly in a script without spaces."""
-    sample = text[:_SAMPLE]
+    sample = text[:SAMPLE]
     if sample.isascii():
         return None
-    counts = {lang: len(script.findall(sample)) for lang, script in _UNSPACED.items()}
+    counts = {lang: len(script.findall(sample)) for lang, script in UNSPACED.items()}
     if sum(counts.values()) < max(4, len(_LETTER.findall(sample)) / 2):
         return None
     return "ja" if counts["ja"] * 4 > counts["zh"] else max(counts, key=counts.__getitem__)
@@ -68,7 +68,7 @@ def foreign_language(text: str, lang: str, known: Collection[str]) -> str | None
     A list of names or a line of code is in no language, so a detector's guess is not enough: the text must also have
     that language's commonest words, or be in another script.
     """
-    sample = text[:_SAMPLE].lower()
+    sample = text[:SAMPLE].lower()
     words = _WORD.findall(sample)
     usual = stop_words("xx") | stop_words(lang)
     if not words or sum(word in usual and len(word) > 2 for word in words) >= len(words) / 4:
