@@ -18,6 +18,9 @@ UNSPACED = {
     "zh": re.compile(r"[\u3400-\u9fff]"),
     "th": re.compile(r"[\u0e00-\u0e7f]"),
 }
+_QUOTED = re.compile(r"""“[^“”]*”|"[^"]*"|„[^„“]*“|«[^«»]*»|\([^()]*\)|(?<!\w)['‘].{0,300}?['’](?!\w)""")
+#: Common words of other languages that stand in names: "Ursula von der Leyen".
+_PARTICLES = frozenset(["af", "da", "das", "della", "den", "der", "des", "di", "du", "le", "ter", "van", "von", "zu"])
 #: A language is told from this many characters.
 SAMPLE = 2000
 
@@ -51,13 +54,24 @@ def abbreviations(lang: str) -> frozenset[str]:
     return frozenset(word for defaults in _defaults(lang) for word in defaults.tokenizer_exceptions if word[-1] == ".")
 
 
+def _unquoted(sample: str) -> str:
+    """The writer's own words, where there are some. A text is not in the language that it only quotes."""
+    rest = _QUOTED.sub(" ", sample)
+    return rest if len(_WORD.findall(rest)) > 1 else sample
+
+
+def _is_mostly(letters: int, sample: str) -> bool:
+    """Whether a text with so many letters of another script is written in that script."""
+    return letters >= max(4, len(_LETTER.findall(sample)) / 2) and bool(_NOT_LATIN.search(_unquoted(sample)))
+
+
 def unspaced_language(text: str) -> str | None:
     """The language of a text that is mostly in a script without spaces."""
     sample = text[:SAMPLE]
     if sample.isascii():
         return None
     counts = {lang: len(script.findall(sample)) for lang, script in UNSPACED.items()}
-    if sum(counts.values()) < max(4, len(_LETTER.findall(sample)) / 2):
+    if not _is_mostly(sum(counts.values()), sample):
         return None
     return "ja" if counts["ja"] * 4 > counts["zh"] else max(counts, key=counts.__getitem__)
 
@@ -78,7 +92,8 @@ def foreign_language(text: str, lang: str, known: Collection[str]) -> str | None
     guess, *others = (code for code, _ in py3langid.rank(sample)[:3])
     if guess in known:
         return None
-    if len(_NOT_LATIN.findall(sample)) >= max(4, len(_LETTER.findall(sample)) / 2):
+    if _is_mostly(len(_NOT_LATIN.findall(sample)), sample):
         return None if {lang, *others} & set(known) - {"en", "es"} else guess
-    telling = [word for word in words if word in stop_words(guess) and word not in usual and len(word) > 1]
-    return guess if len(set(telling)) >= 2 and len(telling) >= len(words) / 10 else None
+    telling = {word for word in words if len(word) > 1} & stop_words(guess) - usual - _PARTICLES
+    is_plain = len(telling) >= 2 and sum(word in telling for word in words) >= len(words) / 10
+    return guess if is_plain and telling & set(_WORD.findall(_unquoted(sample))) else None
