@@ -4,8 +4,9 @@ import re
 
 from spacy.tokens import Doc
 
-from .languages import foreign_language, unspaced_language
+from .languages import SAMPLE, foreign_language, unspaced_language
 from .layout import text_of
+from .normalise import normalise
 
 #: The languages that each bundled model can read. Those of `base` are the ones that its encoder was taught.
 LANGUAGES = {
@@ -30,13 +31,18 @@ def check_language(model: str, lang: str) -> None:
 
 def check_readable(model: str, doc: Doc) -> None:
     """Refuse a text that the model would label at random, or that its tokenizer could not cut into words."""
-    text = text_of(doc)
+    text = normalise(text_of(doc)[:SAMPLE], doc.lang_).text
     if lang := unspaced_language(text):
         check_language(model, lang)
-        if doc.lang_ != lang and len(text) > _LONGEST_UNSPACED_WORD * sum(not token.is_punct for token in doc):
+        if doc.lang_ != lang and not _is_segmented(doc):
             raise ValueError(
                 f"The text is in {lang!r}, which the tokenizer of {doc.lang_!r} cannot cut into words. Use "
                 f'spacy.blank("{lang}"), or --lang {lang}.'
             )
     elif model in LANGUAGES and (lang := foreign_language(text, doc.lang_, LANGUAGES[model])):
         check_language(model, lang)
+
+
+def _is_segmented(doc: Doc) -> bool:
+    lengths = [len(token) for token in doc if not (token.is_punct or token.text.isascii())]
+    return sum(lengths) <= _LONGEST_UNSPACED_WORD * len(lengths)
