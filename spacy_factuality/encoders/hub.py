@@ -1,6 +1,7 @@
 """Pretrained models' files. The Hugging Face hub is asked only for what is not on this machine."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -22,16 +23,19 @@ def pretrained_folder(name: str, revision: str | None, files: Sequence[str]) -> 
 
 
 def load_transformer(name: str, revision: str | None) -> tuple[Any, Any]:
-    """A tokenizer and its model. Unless told to stay local, the library asks the hub on every start."""
+    """A tokenizer and its model. Given a name, the library asks the hub even when it is told to stay local. So a
+    cached model is loaded from its folder."""
+    from huggingface_hub import try_to_load_from_cache
     from transformers import AutoModel, AutoTokenizer
 
-    def load(local: bool) -> tuple[Any, Any]:
-        where: dict[str, Any] = {"revision": revision, "local_files_only": local}
-        # The weights come last, so a machine that has them has the tokenizer too.
-        tokenizer = AutoTokenizer.from_pretrained(name, **where)
-        return tokenizer, AutoModel.from_pretrained(name, dtype="float32", use_safetensors=True, **where)
+    def load(source: str | Path, **where: Any) -> tuple[Any, Any]:
+        tokenizer = AutoTokenizer.from_pretrained(source, **where)
+        return tokenizer, AutoModel.from_pretrained(source, dtype="float32", use_safetensors=True, **where)
 
-    try:
-        return load(True)
-    except (OSError, ValueError):
-        return load(False)
+    with suppress(OSError, ValueError):
+        config = None if Path(name).is_dir() else try_to_load_from_cache(name, "config.json", revision=revision)
+        if isinstance(config, str):
+            tokenizer, model = load(Path(config).parent)
+            if len(tokenizer) > len(tokenizer.all_special_ids):  # Without its files, a tokenizer comes out empty.
+                return tokenizer, model
+    return load(name, revision=revision)
