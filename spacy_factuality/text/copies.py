@@ -32,8 +32,13 @@ class PlainCopy:
 
     def tokens(self, bounds: Any) -> np.ndarray:
         """The copy's token bounds for the user's character offsets, without those that held only markup."""
-        found = get_layout(self.doc).to_tokens(self.plain.to_plain(bounds) if self.plain else bounds)
-        return found[found[:, 0] < found[:, 1]]
+        layout = get_layout(self.doc)
+        found = layout.to_tokens(self.plain.to_plain(bounds) if self.plain else bounds)
+        # Some markup leaves whitespace behind.
+        kept = np.flatnonzero([not (self.plain and word.isspace()) for word in layout.words])
+        found = kept.searchsorted(found)
+        first, last = found[found[:, 0] < found[:, 1]].T
+        return np.stack([kept[first], kept[last - 1] + 1], 1)
 
 
 def check_doc(doc: Doc) -> None:
