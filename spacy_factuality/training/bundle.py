@@ -30,6 +30,8 @@ from .reader import GOLD_TARGETS, make_reader
 
 def fit_temperature(scores: list[list[float]], allowed: list[list[bool]]) -> float:
     """The temperature, on a grid from 0.5 to 4, under which the allowed labels are likeliest."""
+    if not any(map(any, allowed)):
+        raise ValueError("The dev data has no label to calibrate on. It needs labelled mentions, verdicts or claims.")
     grid = np.geomspace(0.5, 4, 85)
     mask = np.array(allowed)
     weights = np.array(scores)[mask.any(1)].clip(1e-12) ** (1 / grid[:, None, None])
