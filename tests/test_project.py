@@ -13,6 +13,7 @@ import srsly
 from spacy.cli.package import package
 from spacy.cli.train import train
 from spacy.util import load_config
+from weasel.cli.run import project_run
 from weasel.util import load_project_config
 
 from spacy_factuality.corpora.formats import read_records
@@ -77,13 +78,26 @@ def test_convert_step_takes_windows_arguments_and_replaces_its_output(tmp_path, 
     assert stop.value.code == 0 and output.stat().st_size
 
 
-def test_train_workflow_converts_trains_and_evaluates(tmp_path):
+def test_train_workflow_converts_trains_and_evaluates(tmp_path, monkeypatch, capfd):
+    def run_command(command, capture):
+        """Only `spacy train` gets a new interpreter, in which it must find us by our entry points."""
+        assert command[1:3] == ["-m", step.__name__]
+        if command[3] == "spacy":
+            subprocess.run(command, check=True)
+            return
+        monkeypatch.setattr(sys, "argv", command[2:])
+        with pytest.raises(SystemExit) as stop:
+            step.main()
+        assert stop.value.code == 0
+
+    monkeypatch.setattr("weasel.cli.run.run_command", run_command)
+    monkeypatch.chdir(tmp_path)
     shutil.copy(ROOT / "project.yml", tmp_path)
     shutil.copy(GOLD, tmp_path / "en-my data.txt")
     load_config(ROOT / "configs" / "cnn.cfg", overrides=TINY).to_disk(tmp_path / "tiny.cfg")
-    variables = ["--vars.config", "tiny.cfg", "--vars.train", "en-my data.txt", "--vars.dev", GOLD]
-    command = [sys.executable, "-m", "spacy", "project", "run", "train", ".", *variables]
-    output = subprocess.run(command, cwd=tmp_path, check=True, stdout=subprocess.PIPE, encoding="utf-8").stdout
+    variables = {"vars.config": "tiny.cfg", "vars.train": "en-my data.txt", "vars.dev": GOLD}
+    project_run(tmp_path, "train", overrides=variables)
+    output = capfd.readouterr().out
     assert "Finding mentions" in output and "Verdict on the main event" in output
     model = tmp_path / "training" / "custom" / "model-last"
     meta = srsly.read_json(model / "meta.json")
