@@ -9,8 +9,14 @@ from spacy.util import registry
 from thinc.api import Model
 
 from ..encoders.hub import pretrained_folder
-from ..encoders.wrapping import deferred, wrap
+from ..encoders.wrapping import deferred, trained_weights, wrap
 from .network import ClaimGold, ClaimNetwork, Thresholds
+
+DEFAULT_READER = {
+    "@architectures": "spacy-factuality.ClaimReader.v1",
+    "name": "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7",
+    "revision": "b5113eb38ab63efdd7f280f8c144ea8b13f978ce",
+}
 
 FILES = ("config.json", "tokenizer.json", "model.safetensors")
 
@@ -51,6 +57,18 @@ def reader_files(name: str, revision: str | None) -> Path:
             f"Asking about a description needs the claim reader's model {name!r}, which is not on this machine and "
             f"could not be downloaded. Run `spacy-factuality download` where there is a network. The cause: {error}"
         ) from error
+
+
+def go_on_from(model: Model, source: Model) -> bool:
+    """Take another reader's trained weights, if it is built alike on the same pretrained model."""
+
+    def build(reader: Model) -> tuple[dict[str, Any], list[float]]:
+        shapes = {key: value.shape for key, value in trained_weights(reader).items()}
+        return shapes, deferred(reader).module.transformer.pooler.weight[0].tolist()
+
+    if is_alike := build(model) == build(source):
+        deferred(model).load_state_dict(trained_weights(source), strict=False)
+    return is_alike
 
 
 def _forward(model: Model, gold: ClaimGold, is_train: bool) -> Any:

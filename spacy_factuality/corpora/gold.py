@@ -11,7 +11,7 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span, SpanGroup
 
 from ..results.labels import MENTION_LABELS, VERDICT_LABELS, coarse_labels
-from ..text.copies import cut_at
+from ..text.copies import cut_at, tokenize
 from ..text.languages import blank
 from .records import Record, as_set, check_labels, check_record
 
@@ -110,6 +110,6 @@ def _tokenize(nlp: Language, record: Record) -> Doc:
     if "tokens" in record:
         edges = {token[key] for token in record["tokens"] for key in ("start", "end")}
     else:
-        edges = {edge for token in nlp.tokenizer(text) for edge in (token.idx, token.idx + len(token))}
+        edges = {edge for token in tokenize(nlp.tokenizer, text) for edge in (token.idx, token.idx + len(token))}
     marked = [*record.get("spans", []), *record.get("sentences", [])]
     return cut_at(nlp.vocab, text, edges | {item[key] for item in marked for key in ("start", "end")})

@@ -14,24 +14,19 @@ from spacy.training import Example, validate_examples, validate_get_examples
 from thinc.api import Model, Optimizer, use_ops
 
 from ..claims.answers import answer, plain_claim
+from ..claims.architecture import DEFAULT_READER, go_on_from
 from ..claims.fitting import fit_finder
 from ..claims.gold import claim_gold, claims_of
 from ..claims.indexed_text import IndexedText
 from ..corpora.gold import get_gold
 from ..encoders.bundled import READER, TRAINED, load_bundle, load_model
 from ..encoders.locks import lock_of
-from ..encoders.wrapping import built, deferred, read_weights, trained_weights, write_weights
+from ..encoders.wrapping import built, read_weights, write_weights
 from ..results.labels import VERDICT_LABELS
 from ..results.stored import get_results
 from ..results.verdict import Verdict
 from ..text.copies import check_doc
 from ..text.layout import text_of
-
-DEFAULT_READER = {
-    "@architectures": "spacy-factuality.ClaimReader.v1",
-    "name": "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7",
-    "revision": "b5113eb38ab63efdd7f280f8c144ea8b13f978ce",
-}
 
 
 @Language.factory(
@@ -104,9 +99,8 @@ class ClaimFactuality(TrainablePipe):
             fit_finder(self.network, records, teacher)
             return
         source = bundled_reader(self.model.ops.name) if start == "bundled" else reader_of(load_model(start))
-        if source is None or _build(source) != _build(self):
+        if source is None or not go_on_from(self.model, source.model):
             raise ValueError(f"{start!r} holds no claim reader with this one's pretrained model, rank and layers.")
-        deferred(self.model).load_state_dict(trained_weights(source.model), strict=False)
 
     def update(
         self,
@@ -150,12 +144,6 @@ class ClaimFactuality(TrainablePipe):
             if self._last is None or self._last[0] != key:
                 self._last = key, IndexedText(*key, self.network.lexicon)
             return self._last[1]
-
-
-def _build(reader: ClaimFactuality) -> tuple[dict[str, Any], list[float]]:
-    """The shapes of its trained weights, and some frozen ones. Those tell pretrained models apart, under any name."""
-    shapes = {key: value.shape for key, value in trained_weights(reader.model).items()}
-    return shapes, reader.network.transformer.pooler.weight[0].tolist()
 
 
 def reader_of(nlp: Language) -> ClaimFactuality | None:

@@ -1,8 +1,6 @@
 """The component that groups mentions into events, and gives each event one verdict for the whole text."""
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -11,7 +9,6 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 from spacy.training import Example
 from thinc.api import Model
-from threadpoolctl import ThreadpoolController
 
 from ..corpora.records import Record
 from ..encoders.wrapping import token_vectors
@@ -24,20 +21,11 @@ from ..text.copies import check_doc, plain_copy
 from ..text.layout import get_layout
 from ..text.targets import target_bounds
 from ..verdicts.gold import GoldBuilder
-from ..verdicts.judging import judge
+from ..verdicts.judging import inference, judge
 from ..verdicts.scopes import Scope, scope_of, scopes
 from .base import DEFAULT_TOK2VEC, FactualityPipe
 from .claim_factuality import bundled_reader, reader_of
 from .text_cache import TextCache
-
-_thread_pools = cache(ThreadpoolController)
-
-
-@contextmanager
-def _inference() -> Iterator[None]:
-    """NumPy and torch take turns on small arrays here, and NumPy's idle threads would spin on torch's cores."""
-    with torch.no_grad(), _thread_pools().limit(limits=1, user_api="blas"):
-        yield
 
 
 @Language.factory(
@@ -93,7 +81,7 @@ class DocFactuality(FactualityPipe):
         self.head.eval()
         events: list[list[StoredVerdict]] = [[] for _ in docs]
         owners: list[int] = []
-        with _inference():
+        with inference():
             for number, found in enumerate(judge(self.head, self._scopes(docs, owners), self.max_sentences)):
                 events[owners[number]] += found
         return [{"events": own} for own in events]
@@ -120,7 +108,7 @@ class DocFactuality(FactualityPipe):
         if not (tokens and len(get_layout(copy.doc).sentences)):
             return None
         self.head.eval()
-        with _inference():
+        with inference():
             text, mentions = self.asked.with_mentions(copy.doc, tokens)
             scope = scope_of(self.head, text, link_mentions(self.head, text, link=self.link), mentions)
             (found,) = judge(self.head, [scope], self.max_sentences)

@@ -1,7 +1,7 @@
 """The ready-trained component. It holds an ordinary pipeline, runs that on a copy of each Doc, and brings back the
 results, so that the host's tensors, transformer data and sentences stay as they are."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,10 +13,10 @@ from spacy.language import Language
 from spacy.pipeline import Pipe
 from spacy.tokens import Doc, Span
 from spacy.training import Example
-from spacy.util import load_model_from_config
+from spacy.util import load_model_from_config, raise_error
 from thinc.api import Config, get_current_ops, use_ops
 
-from ..encoders.bundled import BUNDLED, load_model
+from ..encoders.bundled import BUNDLED, check_model, load_model
 from ..encoders.locks import lock_of
 from ..encoders.sentence_encoder import sentence_encoders
 from ..encoders.transformer import RUNTIMES
@@ -89,6 +89,8 @@ class Factuality(Pipe):
         self._inner: Language | None = None if inner is None else self._adopt(inner)
         self._own_reader: Language | None = None
         self._saved_reader = False
+        if nlp.default_error_handler is not raise_error:
+            self._check_settings()
 
     @property
     def inner(self) -> Language:
@@ -107,9 +109,8 @@ class Factuality(Pipe):
         return doc
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
-        # A wrong setting is no fault of a text's, so it must not go to a handler that may ignore it.
-        check_language(self.settings.model, self.nlp.lang or "xx")
-        self._own()
+        self._check_settings()
+        self._own()  # A model that will not load is no fault of a text's, so that must not go to the error handler.
         for docs in _batches(self._readable(stream), batch_size):
             try:
                 self._annotate(docs)
@@ -117,6 +118,12 @@ class Factuality(Pipe):
                 self.get_error_handler()(self.name, self, docs, error)
             else:
                 yield from docs
+
+    def set_error_handler(self, error_handler: Callable) -> None:
+        """spaCy gives a handler all errors of a call or a worker, so one that ignores them would hide a wrong model."""
+        if error_handler is not raise_error:
+            self._check_settings()
+        super().set_error_handler(error_handler)
 
     def ask(self, doc: Doc, event: str | Span | Iterable[Span]) -> Verdict | None:
         """The verdict on a claim, or on the event that some spans of `doc` mention. None where the text is silent on
@@ -227,6 +234,11 @@ class Factuality(Pipe):
             with holding_reader(self.inner, (holder or bundled_reader_pipeline(self._ops)) if wanted else None):
                 yield self.inner
 
+    def _check_settings(self) -> None:
+        check_language(self.settings.model, self.nlp.lang or "xx")
+        if self._inner is None:
+            check_model(self.settings.model)
+
     def _checked(self, doc: Doc) -> Doc:
         check_doc(doc)
         check_language(self.settings.model, doc.lang_)
@@ -237,7 +249,7 @@ class Factuality(Pipe):
         """A text that is refused goes to the error handler alone."""
         for doc in docs:
             try:
-                self._checked(doc)
+                given_offsets(self._checked(doc), self.settings.targets)
             except ValueError as error:
                 self.get_error_handler()(self.name, self, [doc], error)
             else:

@@ -60,7 +60,7 @@ def plain_copy(doc: Doc, nlp: Language, vocab: Vocab, kept: Iterable[tuple[int, 
     if plain is None or plain.text == text:
         return PlainCopy(bare_copy(doc, vocab), None)
     cutter = nlp if doc.lang_ in (nlp.lang, "") else blank(doc.lang_)
-    copy = _recut(_tokenize(cutter, plain.text), plain.text, plain.to_plain(list(kept)).ravel())
+    copy = _recut(tokenize(cutter, plain.text), plain.text, plain.to_plain(list(kept)).ravel())
     if GIVEN_SENTENCES in doc.user_data:
         copy.user_data[GIVEN_SENTENCES] = plain.to_plain(doc.user_data[GIVEN_SENTENCES]).tolist()
     copy.user_data[IS_PLAIN] = True
@@ -84,7 +84,7 @@ def make_doc(nlp: Language, text: str) -> Doc:
     """Like `nlp.make_doc`, but no token holds both a word and markup, and the time is linear for any text."""
     _check_length(len(text))
     plain = normalise(text, nlp.lang or "xx")
-    doc = _tokenize(nlp, plain.text)
+    doc = tokenize(nlp, plain.text)
     if plain.text == text:
         return doc
     words = [(token.idx, token.idx + len(token)) for token in doc if not token.is_space]
@@ -114,7 +114,7 @@ def cut_at(vocab: Vocab, text: str, edges: Iterable[int]) -> Doc:
     return Doc(vocab, words=words, spaces=spaces)
 
 
-def _tokenize(nlp: Language, text: str) -> Doc:
+def tokenize(nlp: Language, text: str) -> Doc:
     """spaCy's tokenizer takes quadratic time on a long run with no space, so such a run is cut evenly instead."""
     runs = [] if nlp.lang in UNSPACED else [match.span() for match in _OVERLONG.finditer(text)]
     if not runs:

@@ -1,9 +1,13 @@
 """Judge events in batches, and put each verdict in the form that a Doc stores."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
+import torch
+from threadpoolctl import ThreadpoolController
 
 from ..events.descriptions import clauses
 from ..events.linking import chances
@@ -16,6 +20,14 @@ from .nodes import build_graphs
 from .scopes import Scope
 
 _GRAPHS_A_BATCH = 512
+_thread_pools = cache(ThreadpoolController)
+
+
+@contextmanager
+def inference() -> Iterator[None]:
+    """NumPy and torch take turns on small arrays here, and NumPy's idle threads would spin on torch's cores."""
+    with torch.no_grad(), _thread_pools().limit(limits=1, user_api="blas"):
+        yield
 
 
 class _Outcome(NamedTuple):
