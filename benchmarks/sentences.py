@@ -2,7 +2,7 @@
 
 python benchmarks/sentences.py CORPORA
 
-It needs `pip install pysbd yasbd-lib`. Sentences are joined ten at a time, with a blank line after one that has no stop.
+It needs `pip install pysbd yasbd-lib`. Sentences are joined in tens, with a blank line after one that has no stop.
 """
 
 import re

@@ -1,4 +1,4 @@
-"""What the ULGN paper sets against its network (Cao et al. 2021, Tables 1, 2 and 4). nn/ulgn.py has the interface."""
+"""The paper's other aggregators. verdicts/ulgn.py says what each takes and gives."""
 
 import torch
 from torch import Tensor, nn

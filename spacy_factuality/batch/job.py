@@ -22,7 +22,8 @@ class Job:
     @property
     def options(self) -> dict[str, Any]:
         """What a record says of how it was made."""
-        given = {name: value for name, value in (("ask_field", self.ask_field), ("reader", self.reader)) if value}
+        given = {"reader": self.reader or "default"} if self.claims or self.ask_field else {}
+        given |= {"ask_field": self.ask_field} if self.ask_field else {}
         return {"model": self.model, "lang": self.lang, "max_events": self.max_events} | given
 
     @property

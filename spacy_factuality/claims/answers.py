@@ -15,8 +15,8 @@ MAX_CLAIM = 1000
 def plain_claim(claim: str, lang: str) -> str:
     if not isinstance(claim, str):
         raise TypeError(f"A claim must be a string, not {type(claim).__name__}.")
-    plain = " ".join(normalise(claim, lang).text.split()) if len(claim) <= MAX_CLAIM else ""
-    if not plain:
+    plain = " ".join(normalise(claim, lang).text.split()) if len(claim) <= 20 * MAX_CLAIM else ""
+    if not 0 < len(plain) <= MAX_CLAIM:
         raise ValueError(f"A description must be a clause of 1 to {MAX_CLAIM} characters.")
     return plain
 

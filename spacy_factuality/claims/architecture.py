@@ -27,7 +27,7 @@ def build_claim_reader(
     revision: str | None = None,
     rank: int = 16,
     layers: int = 6,
-    passage: int = 104,
+    passage: int = 140,
     words: int = 40_000,
     sentence_threshold: float = 0.02,
     evidence_threshold: float = 0.05,

@@ -41,7 +41,7 @@ SENTENCE_FEATURES = Columns("first", "early", "place", "last", "length", "questi
 
 
 @dataclass
-class Words:
+class WordTypes:
     """Word types in lower case: their stems, their rarity (n,), and unit vectors from the model's embeddings and from
     the table of meanings."""
 
@@ -71,7 +71,7 @@ class Lexicon:
     def pieces(self, texts: list[str]) -> list[list[int]]:
         return [encoding.ids for encoding in self.tokenizer.encode_batch_fast(texts, add_special_tokens=False)]
 
-    def words(self, types: list[str]) -> Words:
+    def words(self, types: list[str]) -> WordTypes:
         pieces = [ids or [0] for ids in self.pieces(types)]
         ids, bounds = torch.tensor([number for own in pieces for number in own]), _ranges(list(map(len, pieces)))
         # A tokenizer numbers its pieces from the commonest, and a word's rare pieces say most about it.
@@ -82,7 +82,7 @@ class Lexicon:
             places, table, torch.as_tensor(bounds[:, 0]), mode="sum", per_sample_weights=rarity[:, 0]
         )
         stems = np.array([_stem(word) for word in types])
-        return Words(
+        return WordTypes(
             types, stems, pool(rarity, bounds, "max")[:, 0], functional.normalize(vectors), self.meanings(types)
         )
 

@@ -14,6 +14,7 @@ from torch.nn import functional
 from ..encoders.lora import add_adapters
 from ..encoders.losses import allowed_set_loss, binary_loss
 from ..encoders.ranges import pool
+from ..encoders.transformer import Window
 from ..results.labels import VERDICT_LABELS
 from .deberta import Deberta
 from .finder import Finder
@@ -33,8 +34,6 @@ _STARTS = {
 }
 _HEAD_WIDTH = 64
 _PASSAGES_A_PASS = 6
-
-Window = tuple[int, ...]
 
 
 @dataclass(frozen=True)
@@ -122,7 +121,8 @@ class ClaimNetwork(nn.Module):
         sentences, and any on a text that is short enough to be read whole."""
         longest = self.transformer.longest
         pieces = self.lexicon.pieces([claim])[0][: longest * 2 // 3]
-        room, sentences = room_for(pieces, self.passage, longest), list(range(len(text.pieces)))
+        least = self.passage if needed is None else self.passage * 3 // 4  # With the evidence known, less will do.
+        room, sentences = room_for(pieces, least, longest), list(range(len(text.pieces)))
         if not sentences:
             return None
         if sum(map(len, text.pieces)) > room:

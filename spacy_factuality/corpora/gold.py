@@ -110,6 +110,6 @@ def _tokenize(nlp: Language, record: Record) -> Doc:
     if "tokens" in record:
         edges = {token[key] for token in record["tokens"] for key in ("start", "end")}
     else:
-        edges = {edge for token in tokenize(nlp.tokenizer, text) for edge in (token.idx, token.idx + len(token))}
+        edges = {edge for token in tokenize(nlp, text) for edge in (token.idx, token.idx + len(token))}
     marked = [*record.get("spans", []), *record.get("sentences", [])]
     return cut_at(nlp.vocab, text, edges | {item[key] for item in marked for key in ("start", "end")})

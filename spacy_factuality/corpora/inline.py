@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ..results.labels import ROLES, VERDICT_LABELS
-from .records import Record, read_lines
+from .records import Record, gold_lines
 
 _LABELS = {"F": "F", "CF": "CF", "P": "PS+", "N": "PS-", "U": "Uu"}
 _MARK = re.compile(r"\[([^\[\]|]+)\|([^\[\]]*)\]|<([^<>|]+)\|([^<>]*)>")
@@ -20,7 +20,7 @@ def read_inline(path: Path, lang: str | None = None) -> Iterator[Record]:
     """
     lang = lang or path.stem.split("-")[0]
     document: Record | None = None
-    for number, line in enumerate(read_lines(path), 1):
+    for number, line in enumerate(gold_lines(path), 1):
         line = line.strip()
         if not line or line.startswith("#"):
             continue

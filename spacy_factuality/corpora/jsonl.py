@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from .records import Record, check_record, located, read_lines
+from .records import Record, check_record, gold_lines, located
 
 
 def read_jsonl(path: Path, lang: str | None = None) -> Iterator[Record]:
@@ -30,7 +30,7 @@ def read_jsonl(path: Path, lang: str | None = None) -> Iterator[Record]:
 
 def json_lines(path: Path) -> Iterator[tuple[int, Any]]:
     """The number and the value of each line that is not blank."""
-    for number, line in enumerate(read_lines(path), 1):
+    for number, line in enumerate(gold_lines(path), 1):
         if not line.strip():
             continue
         try:

@@ -1,5 +1,6 @@
 """The gold record: one line of our JSON Lines, as docs/data.md describes it."""
 
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from numbers import Real
@@ -23,7 +24,7 @@ def located(place: str) -> Iterator[None]:
         raise ValueError(f"{place}: {error}") from None
 
 
-def read_lines(path: Path) -> list[str]:
+def gold_lines(path: Path) -> list[str]:
     try:
         return path.read_text(encoding="utf-8-sig").split("\n")
     except UnicodeDecodeError as error:
@@ -97,7 +98,7 @@ def check_record(record: Any) -> Record:
 
 
 def evidence_of(record: Record, event: Record) -> list[list[int]]:
-    """An event's evidence as ranges. It may be given as ranges, or as quotes. Anything else is another tool's."""
+    """An event's evidence as ranges. It may be given as ranges, or as quotes."""
     given, text, ranges = event.get("evidence"), record["text"], []
     for item in given if isinstance(given, list) else [given]:
         if isinstance(item, str) and item.strip() and item in text:
@@ -105,6 +106,8 @@ def evidence_of(record: Record, event: Record) -> list[list[int]]:
         elif isinstance(item, list | tuple):
             with suppress(ValueError):
                 ranges.append(_range(text, item, "evidence"))
+    if isinstance(given, list | str) and len(ranges) < (len(given) if isinstance(given, list) else bool(given)):
+        warnings.warn(f"Some evidence is no quote or range of its text, and is not used: {given!r:.80}", stacklevel=2)
     return ranges
 
 

@@ -17,6 +17,8 @@ TRAINED = Path(__file__).parents[1] / "trained"
 BUNDLED = ("base", "small")
 #: The bundled claim reader, which all models share.
 READER = "claims"
+#: Key in a pipeline's meta: which bundled model it is. It stays so when exported, and not when trained further.
+BUNDLED_AS = "factuality_model"
 
 
 def check_model(model: str) -> None:
@@ -34,6 +36,7 @@ def load_model(model: str) -> Language:
 
 def load_bundle(folder: Path) -> Language:
     nlp = load_model_from_config(load_config(folder / "config.cfg"), auto_fill=True)
+    nlp.meta[BUNDLED_AS] = folder.name
     weights = safetensors.torch.load_file(folder / "weights.safetensors")
     for name, component in nlp.pipeline:
         model: Any = getattr(component, "model", None)

@@ -23,6 +23,18 @@ from .locks import lock_of
 Prepare = Callable[[list[np.ndarray]], Any]
 Encoder = Model[list[Doc], list[Floats2d]]
 
+#: For a component that is added with no model of its own.
+DEFAULT_TOK2VEC = {
+    "@architectures": "spacy.HashEmbedCNN.v2",
+    "pretrained_vectors": None,
+    "width": 96,
+    "depth": 4,
+    "embed_size": 2000,
+    "window_size": 1,
+    "maxout_pieces": 3,
+    "subword_features": True,
+}
+
 
 @cache
 def _one_thread_in_forks() -> None:

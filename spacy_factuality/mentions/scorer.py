@@ -14,10 +14,10 @@ from ..corpora.records import Record, as_set, bounds_of
 from ..results.labels import MENTION_LABELS, coarse_labels
 from ..results.metrics import Outcome, calibration_error, label_scores, prefixed
 from ..results.stored import Results, best, find_mention, get_results, mention_scores
-from ..text.layout import get_layout
+from ..text.layout import token_bounds
 
-#: Gives the results for Docs whose mentions are given as token bounds.
-Labeller = Callable[[list[Doc], list[np.ndarray]], list[Results]]
+#: Gives the results for Docs whose mentions are given as character offsets.
+Labeller = Callable[[list[Doc], list[list[list[int]]]], Iterable[Results]]
 
 
 @registry.scorers("spacy-factuality.mention_scorer.v1")
@@ -56,10 +56,10 @@ def _with_gold_mentions(
     """Only a Doc that lacks some gold mention, to the token, is labelled again."""
     given = {}
     for number, (doc, record, own) in enumerate(zip(docs, records, results, strict=True)):
-        layout = get_layout(doc)
-        gold = sorted(layout.to_tokens(bounds_of(record.get("spans", []))).tolist())
-        if not set(map(tuple, gold)) <= set(map(tuple, layout.to_tokens(own["mentions"]["bounds"]).tolist())):
-            given[number] = np.array(gold)
+        gold = sorted(bounds_of(record.get("spans", [])))
+        wanted, found = (set(map(tuple, token_bounds(doc, b).tolist())) for b in (gold, own["mentions"]["bounds"]))
+        if not wanted <= found:
+            given[number] = gold
     labelled = dict(zip(given, label([docs[number] for number in given], list(given.values())), strict=True))
     return [labelled.get(number, own) for number, own in enumerate(results)]
 

@@ -1,4 +1,4 @@
-"""What the two trainable components share."""
+"""What `token_factuality` and `doc_factuality` share."""
 
 from collections.abc import Callable, Iterable
 from itertools import islice
@@ -19,20 +19,8 @@ from ..results.stored import Results, get_results, on_users_text, set_results
 from ..text.copies import IS_PLAIN, PlainCopy, bare_copy, plain_copy
 from ..text.targets import give_targets, given_offsets
 
-#: For a component that is added with no model of its own.
-DEFAULT_TOK2VEC = {
-    "@architectures": "spacy.HashEmbedCNN.v2",
-    "pretrained_vectors": None,
-    "width": 96,
-    "depth": 4,
-    "embed_size": 2000,
-    "window_size": 1,
-    "maxout_pieces": 3,
-    "subword_features": True,
-}
 
-
-def claim_attr(attr: str, targets: str | None) -> None:
+def reserve_attr(attr: str, targets: str | None) -> None:
     if targets == attr:
         raise ValueError(f"targets and attr are both {attr!r}, so results would replace the targets. Rename one.")
     register(attr)
@@ -45,7 +33,7 @@ class FactualityPipe(TrainablePipe):
     updates = 0
 
     def __init__(self, nlp: Language, model: Model, name: str, *, attr: str, targets: str | None, scorer: Any) -> None:
-        claim_attr(attr, targets)
+        reserve_attr(attr, targets)
         self.nlp, self.vocab, self.model, self.name, self.scorer = nlp, nlp.vocab, model, name, scorer
         # Settings stay out of `cfg`, which is saved and would override `spacy.load(config=...)`.
         self.cfg: dict[str, Any] = {}

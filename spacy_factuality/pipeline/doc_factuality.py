@@ -11,7 +11,7 @@ from spacy.training import Example
 from thinc.api import Model
 
 from ..corpora.records import Record
-from ..encoders.wrapping import token_vectors
+from ..encoders.wrapping import DEFAULT_TOK2VEC, token_vectors
 from ..events.linking import link_mentions
 from ..events.tagged_text import TaggedText
 from ..results.labels import VERDICT_LABELS
@@ -23,7 +23,7 @@ from ..text.targets import target_bounds
 from ..verdicts.gold import GoldBuilder
 from ..verdicts.judging import inference, judge
 from ..verdicts.scopes import Scope, scope_of, scopes
-from .base import DEFAULT_TOK2VEC, FactualityPipe
+from .base import FactualityPipe
 from .claim_factuality import bundled_reader, reader_of
 from .text_cache import TextCache
 

@@ -16,7 +16,7 @@ from spacy.training import Example
 from spacy.util import load_model_from_config, raise_error
 from thinc.api import Config, get_current_ops, use_ops
 
-from ..encoders.bundled import BUNDLED, check_model, load_model
+from ..encoders.bundled import BUNDLED, BUNDLED_AS, check_model, load_model
 from ..encoders.locks import lock_of
 from ..encoders.sentence_encoder import sentence_encoders
 from ..encoders.transformer import RUNTIMES
@@ -27,7 +27,7 @@ from ..text.copies import check_doc, make_doc, plain_copy, sentences_of
 from ..text.layout import GIVEN_TARGETS
 from ..text.readable import check_language, check_readable
 from ..text.targets import give_targets, given_offsets
-from .base import FactualityPipe, claim_attr
+from .base import FactualityPipe, reserve_attr
 from .claim_factuality import ClaimFactuality, bundled_reader_pipeline, holding_reader, reader_of
 from .doc_factuality import DocFactuality
 from .token_factuality import TokenFactuality
@@ -61,8 +61,7 @@ def make_factuality(
     reader: str | None,
     save_reader: bool | None,
 ) -> "Factuality":
-    settings = Settings(model, targets, attr, cues, runtime, reader, save_reader)
-    return Factuality(nlp, name, settings)
+    return Factuality(nlp, name, Settings(model, targets, attr, cues, runtime, reader, save_reader))
 
 
 @dataclass(frozen=True)
@@ -82,13 +81,14 @@ class Factuality(Pipe):
     def __init__(self, nlp: Language, name: str, settings: Settings, inner: Language | None = None) -> None:
         if settings.runtime not in RUNTIMES:
             raise ValueError(f"Unknown runtime {settings.runtime!r}. Use one of {', '.join(RUNTIMES)}.")
-        claim_attr(settings.attr, settings.targets)
+        reserve_attr(settings.attr, settings.targets)
         self.nlp, self.name, self.settings, self.attr = nlp, name, settings, settings.attr
         self._ops = get_current_ops().name  # They are per thread, and first use may come in another.
         # Loaded at first use: `spacy.load` runs this factory too, and then brings its own weights.
         self._inner: Language | None = None if inner is None else self._adopt(inner)
         self._own_reader: Language | None = None
         self._saved_reader = False
+        self._checks_language = inner is None  # `evaluate` brings its own pipeline, and measures it on any text.
         if nlp.default_error_handler is not raise_error:
             self._check_settings()
 
@@ -241,8 +241,10 @@ class Factuality(Pipe):
 
     def _checked(self, doc: Doc) -> Doc:
         check_doc(doc)
-        check_language(self.settings.model, doc.lang_)
-        check_readable(self.settings.model, doc)
+        model = self.settings.model if self.settings.model in BUNDLED else self.inner.meta.get(BUNDLED_AS, "")
+        if self._checks_language:
+            check_language(model, doc.lang_)
+            check_readable(model, doc)
         return doc
 
     def _readable(self, docs: Iterable[Doc]) -> Iterator[Doc]:

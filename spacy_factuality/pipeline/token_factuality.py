@@ -1,6 +1,6 @@
 """The component that finds event mentions and labels them F, CF or U."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -12,14 +12,15 @@ from spacy.util import minibatch
 from thinc.api import Model
 
 from ..corpora.records import Record
-from ..encoders.wrapping import token_vectors
+from ..encoders.wrapping import DEFAULT_TOK2VEC, token_vectors
 from ..mentions.gold import tagger_gold
 from ..mentions.tagging import tag, untagged
 from ..results.labels import MENTION_LABELS
-from ..results.stored import Results, annotate, set_results
+from ..results.stored import Results, annotate, on_users_text, set_results
+from ..text.copies import plain_copy
 from ..text.layout import get_layout
 from ..text.targets import target_bounds
-from .base import DEFAULT_TOK2VEC, FactualityPipe
+from .base import FactualityPipe
 
 
 @Language.factory(
@@ -77,10 +78,9 @@ class TokenFactuality(FactualityPipe):
             else {}
         )
 
-    def _label_given(self, docs: list[Doc], given: list[np.ndarray]) -> list[Results]:
-        batches = minibatch(zip(docs, given, strict=True), self.nlp.batch_size)
-        return [
-            results
-            for batch in batches
-            for results in self.tag(self.encoded([doc for doc, _ in batch]), [bounds for _, bounds in batch])
-        ]
+    def _label_given(self, docs: list[Doc], offsets: list[list[list[int]]]) -> Iterator[Results]:
+        for batch in minibatch(zip(docs, offsets, strict=True), self.nlp.batch_size):
+            copies = [plain_copy(doc, self.nlp, self.vocab, own) for doc, own in batch]
+            given = [copy.tokens(own) for copy, (_, own) in zip(copies, batch, strict=True)]
+            tagged = self.tag(self.encoded([copy.doc for copy in copies]), given)
+            yield from map(on_users_text, tagged, (copy.plain for copy in copies))

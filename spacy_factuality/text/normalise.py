@@ -15,9 +15,12 @@ Edit = tuple[int, int, str]
 
 _BLOCK_TAGS = (
     "p|div|h[1-6]|li|ul|ol|dl|dt|dd|table|thead|tbody|tr|td|th|blockquote|pre|hr|figure|figcaption|section|article|"
-    "header|footer|aside|nav|main|title|head|body|html"
+    "header|footer|aside|nav|main|title|head|body|html|caption|tfoot|center|iframe|noscript|form|details|summary"
 )
-_INLINE_TAGS = "a|abbr|b|big|cite|code|em|font|i|img|ins|mark|q|small|span|strong|sub|sup|time|u|wbr"
+_INLINE_TAGS = (
+    "a|abbr|b|big|cite|code|em|font|i|img|ins|mark|q|small|span|strong|sub|sup|time|u|wbr|label|button|picture|"
+    "source|o:p"
+)
 #: The first one must have a value, or "a <b and c> d" would hold a tag.
 _ATTRIBUTES = r"""(?:\s++[\w:-]++\s*+=[^<>"]*+(?:"[^"<]*+"[^<>"]*+)*)?\s*+/?>"""
 _ADDRESS = r"""(?:https?:|[/#])[^\s()]*+(?:\([^\s()]*+\)[^\s()]*+)?(?: "[^"\n]{0,300}")?"""

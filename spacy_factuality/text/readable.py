@@ -23,7 +23,8 @@ _LONGEST_UNSPACED_WORD = 4
 
 
 def check_language(model: str, lang: str) -> None:
-    if model in LANGUAGES and lang not in (*LANGUAGES[model], "xx", ""):
+    is_language = len(lang) in (2, 3) and lang != "xx"  # A host may have a name of its own, such as custom_en.
+    if model in LANGUAGES and is_language and lang not in LANGUAGES[model]:
         known = "knows English and Spanish" if model == "small" else "knows about fifty languages"
         remedy = 'Use the model "base", which can.' if lang in LANGUAGES["base"] else "Translate it, or train a model."
         raise ValueError(f"The model {model!r} {known}, and cannot read a text in {lang!r}. {remedy}")

@@ -12,7 +12,7 @@ from spacy.tokens import Doc
 from ..console import plain_errors, replacing
 from ..corpora.formats import read_records
 from ..corpora.gold import record_to_doc
-from ..corpora.records import Record, check_labels, check_record, located, read_lines
+from ..corpora.records import Record, check_labels, check_record, gold_lines, located
 from ..results.labels import MENTION_LABELS
 from ..results.metrics import label_scores
 from ..results.stored import best, find_mention, get_results, mention_scores
@@ -96,7 +96,7 @@ def _label(doc: Doc, item: Record) -> str | None:
 
 def _read_answers(path: Path, events: dict[str, str]) -> dict[str, str]:
     answers = {}
-    for number, row in enumerate(csv.reader(read_lines(path), skipinitialspace=True), 1):
+    for number, row in enumerate(csv.reader(gold_lines(path), skipinitialspace=True), 1):
         with located(f"{path}, line {number}"):
             if row and (len(row) != 2 or row[0] not in events or row[0] in answers):
                 raise ValueError("Each line needs another of the task's events and its label, as in es27e001,F.")

@@ -20,7 +20,7 @@ from .mix import Corpora, read_written
 #: How many claims are drawn from each corpus beside the labelled articles, which are all used.
 _DRAWN = {"inferes": 400, "written": 800, "strangers": 150}
 #: The share of the first stage that the second repeats.
-_REPEATED, _REPEATED_OF = 0.12, {"fnc1": 0.3}
+_REPEATED, _REPEATED_OF = 0.08, {"fnc1": 0.3, "short": 1}
 #: Big stories would drown the others.
 _ARTICLES_A_STORY, _HEADLINES_A_CLAIM = 8, 10
 
@@ -41,15 +41,17 @@ def training_corpora(written: Path, public: Path, chance: random.Random) -> Corp
         "emergent": _at_most(read("emergent"), _story, _HEADLINES_A_CLAIM, chance),
         "inferes": chance.sample(read("inferes"), _DRAWN["inferes"]),
         "written": chance.choices(single, rare, k=_DRAWN["written"]),
+        "short": list(read_records(written / "claims.jsonl")),
         "strangers": [_stranger(*chance.sample(stories, 2)) for _ in range(_DRAWN["strangers"])],
     }
 
 
 def further_corpora(first: Corpora, chance: random.Random) -> Corpora:
-    """For the second stage: the second round of claims, all rare verdicts, and a sample of the rest."""
+    """For the second stage: the claims that were written for the kinds that fail, and a sample of the rest."""
 
     def is_kept(event: Record) -> bool:
-        return event.get("round") == 2 or event.get("verdict") in ("PS-", "Uu") or chance.random() < _REPEATED
+        is_hard = event.get("round") == 3 or (event.get("round") == 2 and event["kind"] != "main")
+        return is_hard or chance.random() < _REPEATED
 
     articles = (_with(record, list(filter(is_kept, record["events"]))) for record in first["articles"])
     others = {

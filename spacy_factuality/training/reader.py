@@ -14,7 +14,7 @@ from spacy.util import registry
 from ..corpora.formats import read_records
 from ..corpora.gold import get_gold, record_to_doc, settle_docs
 from ..corpora.records import bounds_of
-from ..text.copies import IS_PLAIN
+from ..text.copies import IS_PLAIN, tokenize
 from ..text.languages import blank
 from ..text.layout import GIVEN_SENTENCES, get_layout
 from ..text.normalise import normalise
@@ -37,7 +37,7 @@ def read_gold(
 def make_example(gold: Doc, *, attr: str = "factuality", given_sentences: bool = False) -> Example:
     """Pair a gold Doc with its raw text, as the tokenizer of its own language cuts it."""
     record = get_gold(gold, attr)
-    doc = blank(record.get("lang", gold.lang_ or "xx")).make_doc(record["text"])
+    doc = tokenize(blank(record.get("lang", gold.lang_ or "xx")), record["text"])
     if given_sentences and "sentences" in record:
         doc.user_data[GIVEN_SENTENCES] = bounds_of(record["sentences"])
     bounds = get_layout(doc).to_tokens(bounds_of(record.get("spans", [])))
@@ -98,10 +98,10 @@ def make_reader(
 
 
 @registry.batchers("spacy-factuality.batch_by_claims.v1")
-def make_claim_batcher(size: int) -> Callable:
+def make_claim_batcher(size: int, attr: str = "factuality") -> Callable:
     """Batches of about `size` described events, however many texts they are on."""
 
     def count(example: Example) -> int:
-        return max(sum("description" in event for event in get_gold(example.reference).get("events", [])), 1)
+        return max(sum("description" in event for event in get_gold(example.reference, attr).get("events", [])), 1)
 
     return partial(minibatch_by_words, size=size, tolerance=0.3, get_length=count)

@@ -36,6 +36,13 @@ class _Taught(NamedTuple):
     event: Any = None
 
 
+def _is_negated(event: Record) -> bool:
+    """Whether the description's own marks negate it. Its verdict is then on the claim, and not on the event."""
+    spans = event.get("spans", [])
+    lead = next((span for span in spans if span.get("main")), spans[0] if len(spans) == 1 else {})
+    return bool(lead.get("label")) and set(as_set(lead["label"])) <= {"CF", "CT-", "PS-"}
+
+
 class GoldBuilder:
     """Collects the gold of a batch, a text at a time."""
 
@@ -90,7 +97,7 @@ class GoldBuilder:
 
         for event in gold_events:
             allowed = allowed_row(event.get("verdict"))
-            if any(allowed):
+            if any(allowed) and ("id" in event or event is main) and not _is_negated(event):
                 verdicts.setdefault(event.get("id"), allowed)
         if self.link and record.get("linked"):
             self._add_pairs()

@@ -12,7 +12,7 @@ from ..encoders.layers import perceptron, vector_summary
 from ..results.labels import VERDICT_LABELS
 from .graphs import EventGraphs
 
-#: Makes an aggregator, as nn/ulgn.py describes them, from the keyword `width`.
+#: Makes an aggregator, as ulgn.py describes them, from the keyword `width`.
 Aggregator = Callable[..., Any]
 
 _VECTOR_WIDTH = 24

@@ -64,9 +64,12 @@ def test_word_cache_is_not_shared_with_another_process():
 
 def test_mistyped_model_raises_though_errors_are_ignored(make_nlp):
     nlp = make_nlp(model="smal")
-    nlp.set_error_handler(ignore_error)
+    with pytest.raises(ValueError, match="There is no factuality model 'smal'"):
+        nlp.set_error_handler(ignore_error)
     with pytest.raises(ValueError, match="There is no factuality model 'smal'"):
         list(nlp.pipe(["It fell."]))
+    with pytest.raises(ValueError, match="There is no factuality model 'bsae'"):
+        nlp.add_pipe("factuality", name="later", config={"model": "bsae", "attr": "later"})
 
 
 def test_refused_text_does_not_drop_its_batch(nlp):

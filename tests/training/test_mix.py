@@ -45,6 +45,7 @@ def folders(tmp_path):
         for name, records in corpora.items():
             srsly.write_jsonl(public / f"{name}-{split}.jsonl", records)
             (public / f"{name}-test.jsonl").write_text("{")
+    srsly.write_jsonl(written / "claims.jsonl", [article("1", "A train scrap.", absent=True)])
     (written / "en-sentences-news-test.txt").write_text("[open|")
     (tmp_path / "fnc1-roles.tsv").write_text("article\tstart\tend\troles\nb:1\t0\t9\tdeny\n")
     return written, public
