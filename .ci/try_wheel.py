@@ -10,6 +10,7 @@ for model in ("base", "small"):
     doc = nlp("Blogs said the dam may have burst. The authority said the dam did not burst.")
     print(model, doc[-2]._.factuality, repr(doc._.factuality))
     assert doc[-2]._.factuality == "CF" and doc._.factuality is not None
+    assert nlp.get_pipe("factuality").ask(doc, "the dam burst") == "CT-"
 
 package = sys.modules["spacy_factuality"]
 assert package.__file__.startswith(sys.prefix), f"This ran {package.__file__}, not the wheel."

@@ -1,11 +1,16 @@
-"""The committed weights. `base` downloads its encoder on first use."""
+"""The committed weights. `base` and the claim reader download their pretrained models on first use."""
 
+from pathlib import Path
+
+import numpy as np
 import pytest
 import spacy
+import srsly
 
 from spacy_factuality.encoders.bundled import BUNDLED
 
 pytestmark = pytest.mark.usefixtures("shared_encoders")
+PINNED = srsly.read_json(Path(__file__).parent / "fixtures" / "pinned.json")
 EXAMPLE = "Blogs said the dam may have burst. The authority said the dam did not burst."
 CASES = [
     ("en", "The company closed the plant on Monday.", "closed", "F"),
@@ -52,6 +57,24 @@ def test_results_do_not_depend_on_the_batch(model, assert_same):
 def test_sentence_longer_than_the_window_is_labelled_to_its_end(model):
     text = "Crews from Llanfairpwllgwyngyll and " * 56 + "the mayor said that the dam did not burst"
     assert pipeline(model=model)(text)[-1]._.factuality == "CF"
+
+
+@pytest.mark.parametrize("model", BUNDLED)
+def test_scores_are_pinned(model):
+    """A change to a feature, a threshold or the plain form moves these. Make it only with retrained weights."""
+    texts = [case["text"] for case in PINNED["texts"]]
+    for doc, case in zip(pipeline(model=model).pipe(texts), PINNED["texts"], strict=True):
+        scores = [[event.scores[label] for label in ("CT+", "CT-", "PS+")] for event in doc._.factuality_events]
+        assert np.array(scores) == pytest.approx(np.array(case[model]), abs=2e-3)
+
+
+def test_claims_scores_are_pinned_and_the_same_under_both_models():
+    for model in BUNDLED:
+        nlp = pipeline(model=model)
+        verdicts = nlp.get_pipe("factuality").ask_many(nlp.make_doc(PINNED["article"]), PINNED["claims"])
+        assert [verdict and [verdict.label, pytest.approx(verdict.score, abs=2e-3)] for verdict in verdicts] == list(
+            PINNED["claims"].values()
+        )
 
 
 def test_small_saves_and_loads_without_the_hub(tmp_path, monkeypatch, assert_same):

@@ -27,6 +27,10 @@ def test_only_unmarked_python_blocks_are_taken():
     assert blocks(page) == ["\n" * 9 + "c\n"]
 
 
+def test_examples_assert_what_they_show():
+    assert not [page.name for page, codes in PAGES.items() if any("print(" in code for code in codes)]
+
+
 @pytest.mark.parametrize("page", [page for page in PAGES if PAGES[page]], ids=lambda page: page.name)
 def test_page_runs(page, shared_encoders, tmp_path, monkeypatch):
     for folder in ("assets/starter", "configs"):

@@ -49,8 +49,11 @@ def test_any_span_can_be_asked_about(nlp, text, data):
     doc = nlp.make_doc(f"{text} it")
     start = data.draw(st.integers(0, len(doc) - 1))
     span = doc[start : data.draw(st.integers(start + 1, len(doc)))]
-    verdict = nlp.get_pipe("factuality").ask(doc, span).to_dict()
-    assert [mention["text"] for mention in verdict["mentions"]] == [span.text]
+    verdict = nlp.get_pipe("factuality").ask(doc, span)
+    if verdict is None:
+        assert not any(map(str.isalnum, span.text))
+    else:
+        assert [mention["text"] for mention in verdict.to_dict()["mentions"]] == [span.text]
 
 
 @seeded

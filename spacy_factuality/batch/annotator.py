@@ -1,5 +1,6 @@
 """From articles to records. `annotate` and the Ray callable both go through here."""
 
+import os
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -30,6 +31,9 @@ class Annotator:
     def __init__(
         self, *, lang: str, claims: Sequence[str], max_events: int | None, events: bool = True, **config: str | None
     ) -> None:
+        # torch would keep a kernel for each shape of batch that `small` meets: 300 MB over a few thousand articles.
+        os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "0")
+        os.environ.setdefault("LRU_CACHE_CAPACITY", "1")
         blank(lang)  # For its message, if there is no such language.
         self.component: Any = spacy.blank(lang).add_pipe("factuality", config=config)
         self.claims, self.max_events, self.events = claims, max_events, events

@@ -104,7 +104,8 @@ class DocFactuality(FactualityPipe):
             raise ValueError("The event must be a description, or one or more non-empty spans of this Doc.")
         bounds = sorted({(span.start_char, span.end_char) for span in spans})
         copy = plain_copy(doc, self.nlp, self.nlp.vocab, bounds)
-        tokens = sorted({(start, end) for start, end in copy.tokens(bounds).tolist()})
+        given = {(first, last): own for own in bounds for first, last in copy.tokens([own]).tolist()}
+        tokens = sorted(given)
         if not (tokens and len(get_layout(copy.doc).sentences)):
             return None
         self.head.eval()
@@ -112,7 +113,9 @@ class DocFactuality(FactualityPipe):
             text, mentions = self.asked.with_mentions(copy.doc, tokens)
             scope = scope_of(self.head, text, link_mentions(self.head, text, link=self.link), mentions)
             (found,) = judge(self.head, [scope], self.max_sentences)
-        return Verdict(doc, on_users_text({"events": found}, copy.plain)["events"][0])
+        (stored,) = on_users_text({"events": found}, copy.plain)["events"]
+        labelled = zip(tokens, stored["mentions"], strict=True)
+        return Verdict(doc, stored | {"mentions": [[*given[own], label] for own, (*_, label) in labelled]})
 
     def prepare(self, docs: list[Doc], records: list[Record], vectors: list[np.ndarray]) -> Any:
         with torch.no_grad():

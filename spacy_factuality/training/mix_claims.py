@@ -87,7 +87,8 @@ def main(written: Path, public: Path, output: Path) -> None:
     for split, corpora in splits.items():
         (folder := output / f"claims-{split}").mkdir(parents=True, exist_ok=True)
         for name, records in corpora.items():
-            srsly.write_jsonl(folder / f"{name}.jsonl", records)
+            if records:
+                srsly.write_jsonl(folder / f"{name}.jsonl", records)
             print(f"{folder / name}: {len(records)} texts, {sum(len(record['events']) for record in records)} claims")
 
 

@@ -14,6 +14,7 @@ from spacy_factuality.corpora.inferes import read_inferes
 from spacy_factuality.corpora.records import check_record
 from spacy_factuality.results.labels import VERDICT_LABELS
 
+RANGES = ("evidence", "affirmed_by", "denied_by")
 ASSETS = Path(__file__).parents[2] / "assets"
 POLNEAR = "The vote failed.\n\nSo “they” said."
 CEC = "<Body><Title>大坝 决堤</Title><Content><Paragraph>\n <Event>官方</Event>否认。</Paragraph></Content></Body>"
@@ -151,11 +152,11 @@ def test_our_claims_are_well_formed(corpus):
         assert article["lang"] == {"cec": "zh", "fact": "es", "news_es": "es"}.get(corpus, "en"), name
         assert len({claim["claim"] for claim in claims}) == len(claims) > 0, name
         for claim in claims:
-            assert set(claim) <= {"claim", "kind", "verdict", "disputed", "evidence", "affirmed_by", "denied_by"}, name
+            assert set(claim) - {"claim", "kind", "verdict", "disputed", "round"} <= set(RANGES), name
             assert 0 < len(claim["claim"].strip()) <= 1000, name
             assert claim["verdict"] in (*VERDICT_LABELS, None), name
             assert claim.get("evidence") if claim["verdict"] else not claim.get("disputed"), name
-            for key in ("evidence", "affirmed_by", "denied_by"):
+            for key in RANGES:
                 assert all(0 <= start < end <= article["end"] for start, end in claim.get(key, [])), name
 
 
