@@ -17,7 +17,6 @@ from spacy_factuality.corpora.gold import record_to_doc
 from spacy_factuality.corpora.records import Record
 from spacy_factuality.encoders import transformer
 from spacy_factuality.encoders.sentence_encoder import sentence_encoders
-from spacy_factuality.text.readable import LANGUAGES
 from spacy_factuality.training.cache import use_cache
 from spacy_factuality.training.evaluation import evaluate, load_pipeline
 
@@ -54,7 +53,6 @@ def main(model: str, split: str = "test", only: str = "", runtime: str = "onnx",
         **{
             f"{lang}-dev": (f"{written}/{lang}-sentences-*-dev.txt", plain(*MENTIONS, "mention_cue_recall"))
             for lang in ("en", "es", "zh")
-            if lang in LANGUAGES.get(model, [lang])
         },
         "documents-dev": (f"{written}/*-documents-*-dev.txt", plain(*VERDICTS, "link_f")),
         "fnc1": (f"{public}/fnc1-{split}.jsonl", plain(*VERDICTS)),

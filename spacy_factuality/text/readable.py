@@ -10,7 +10,7 @@ from .normalise import normalise
 
 #: The languages that each bundled model can read. Those of `base` are the ones that its encoder was taught.
 LANGUAGES = {
-    "small": ("en", "es"),
+    "small": ("en", "es", "zh"),  # It was trained on a little Chinese.
     "base": tuple(
         re.findall(
             r"\w+",

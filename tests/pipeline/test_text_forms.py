@@ -76,7 +76,7 @@ def test_small_refuses_german_and_names_base(annotate, lang):
 
 def test_chinese_without_its_tokenizer_is_an_error(annotate, nlp):
     text = "大桥没有倒塌。市长否认了传言。"
-    assert "cannot read a text in 'zh'" in str(annotate(text))
+    assert "--lang zh" in str(annotate(text))
     with pytest.raises(ValueError, match="--lang zh"):
         nlp(text)
 

@@ -77,11 +77,10 @@ def test_text_without_spaces_names_the_tokenizer_that_it_needs(model, form, lang
         check(model, form.format(text))
 
 
-def test_chinese_that_is_cut_into_words_is_read_by_base_alone():
+def test_chinese_that_is_cut_into_words_is_read():
     assert check("base", UNSPACED["zh"], "zh") is None
     assert check_readable("base", Doc(blank("xx").vocab, words=["大桥", "没有", "倒塌", "。"])) is None
-    with pytest.raises(ValueError, match="cannot read a text in 'zh'"):
-        check("small", UNSPACED["zh"], "zh")
+    assert check("small", UNSPACED["zh"], "zh") is None
 
 
 @pytest.mark.parametrize(("model", "lang", "remedy"), [("small", "de", '"base"'), ("base", "yo", "Translate it")])
