@@ -46,7 +46,7 @@ def answer(network: ClaimNetwork, text: IndexedText, claim: str, results: Result
     weights = logits.evidence[0].softmax(0).cpu().double().numpy().round(4)
     order = np.argsort(-weights, kind="stable")[:MAX_EVIDENCE]
     kept = order[weights[order] >= min(network.thresholds.evidence, weights.max())].tolist()
-    evidence = [[*text.bounds[passage.sentences[place]].tolist(), float(weights[place])] for place in kept]
+    evidence: list[list] = [[*text.bounds[passage.sentences[place]].tolist(), float(weights[place])] for place in kept]
     return StoredVerdict(
         # The chance of None is shared out evenly, so that the five sum to 1 and a doubtful answer scores low.
         scores=[chance + silent / len(VERDICT_LABELS) for chance in chances],

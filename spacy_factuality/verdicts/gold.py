@@ -39,7 +39,7 @@ class _Taught(NamedTuple):
 def _is_negated(event: Record) -> bool:
     """Whether the description's own marks negate it. Its verdict is then on the claim, and not on the event."""
     spans = event.get("spans", [])
-    lead = next((span for span in spans if span.get("main")), spans[0] if len(spans) == 1 else {})
+    lead: Record = next((span for span in spans if span.get("main")), spans[0] if len(spans) == 1 else {})
     return bool(lead.get("label")) and set(as_set(lead["label"])) <= {"CF", "CT-", "PS-"}
 
 
